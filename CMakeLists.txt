@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.21)
+project(adl VERSION 1.0.0 DESCRIPTION "GPU primitives for C, on OpenCL" LANGUAGES C)
+
+option(ADL_PROGRAMS "Build each program whose dependencies are found" ${PROJECT_IS_TOP_LEVEL})
+option(ADL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ADL_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_SHARED_LIBS "Build adl::adl as a shared library" ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+include(cmake/Warnings.cmake)
+include(cmake/Library.cmake)
+
+if(ADL_PROGRAMS)
+  add_subdirectory(demos)
+endif()
+if(ADL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,58 @@
+# The library: adl/, primitives/, and the text of kernels/.
+
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+find_path(ADL_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+# Adds each of the files, given as paths from `root`, to a target: sort/sweep.cl becomes the string
+# adl_sort_sweep_cl, which <TARGET_kernels.h> declares. They may include any file of kernels/.
+function(adl_embed_kernels target root)
+  file(GLOB_RECURSE all_kernels CONFIGURE_DEPENDS "${adl_SOURCE_DIR}/kernels/*.cl" "${root}/*.cl")
+  set(script "${adl_SOURCE_DIR}/cmake/EmbedKernel.cmake")
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+  set(declarations "")
+  foreach(file IN LISTS ARGN)
+    string(MAKE_C_IDENTIFIER "adl_${file}" symbol)
+    add_custom_command(
+      OUTPUT "${folder}/${symbol}.c"
+      COMMAND "${CMAKE_COMMAND}" "-DROOT=${adl_SOURCE_DIR}/kernels" "-DFILE=${file}"
+              "-DPATH=${root}/${file}" "-DSYMBOL=${symbol}" "-DOUTPUT=${folder}/${symbol}.c"
+              -P "${script}"
+      DEPENDS ${all_kernels} "${script}"
+      VERBATIM)
+    target_sources(${target} PRIVATE "${folder}/${symbol}.c")
+    string(APPEND declarations "extern const char ${symbol}[];\n")
+  endforeach()
+  string(MAKE_C_IDENTIFIER "${target}_kernels" header)
+  file(CONFIGURE OUTPUT "${folder}/${header}.h" CONTENT "#pragma once\n${declarations}")
+  target_include_directories(${target} PRIVATE "${folder}")
+endfunction()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS adl/*.c primitives/*.c)
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "_posix\\.c$")
+else()
+  list(FILTER sources EXCLUDE REGEX "_windows\\.c$")
+endif()
+
+add_library(adl ${sources})
+add_library(adl::adl ALIAS adl)
+adl_strict(adl)
+set_target_properties(adl PROPERTIES
+  C_VISIBILITY_PRESET hidden VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_include_directories(adl
+  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/adl/include>"
+         "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/primitives/include>"
+  PRIVATE primitives "${ADL_XXHASH_INCLUDE_DIR}")
+target_link_libraries(adl PRIVATE OpenCL::OpenCL Threads::Threads $<$<BOOL:${UNIX}>:m>)
+
+# A file that holds a kernel is a program; the others are pieces that programs include.
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/kernels" kernels/*.cl)
+set(programs "")
+foreach(file IN LISTS kernel_files)
+  file(STRINGS "kernels/${file}" kernel_lines REGEX "^(kernel|KERNEL) " LIMIT_COUNT 1)
+  if(kernel_lines)
+    list(APPEND programs "${file}")
+  endif()
+endforeach()
+adl_embed_kernels(adl "${PROJECT_SOURCE_DIR}/kernels" ${programs})

@@ -1,0 +1,8 @@
+# Holds a target to C11 and the strict warnings.
+function(adl_strict target)
+  set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  set(warnings -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes
+      -Wmissing-prototypes -Wno-missing-field-initializers $<$<BOOL:${ADL_WERROR}>:-Werror>)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:C,GNU,Clang,AppleClang>:${warnings}>")
+  target_compile_definitions(${target} PRIVATE CL_TARGET_OPENCL_VERSION=120 _XOPEN_SOURCE=700)
+endfunction()

@@ -1,0 +1,17 @@
+/* adl: GPU primitives for C, on OpenCL. Everything but <adl/opencl.h>. */
+#ifndef ADL_ADL_H
+#define ADL_ADL_H
+
+#include <adl/buffer.h>
+#include <adl/core.h>
+#include <adl/device.h>
+#include <adl/job.h>
+#include <adl/kernel.h>
+#include <adl/stopwatch.h>
+
+#include <adl/fill.h>
+#include <adl/histogram.h>
+#include <adl/primitive.h>
+#include <adl/sort.h>
+
+#endif

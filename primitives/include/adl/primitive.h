@@ -1,0 +1,68 @@
+/* What all primitives have in common.
+ *
+ * Order. A primitive enqueues its work and returns; it never waits for the queue or reads from the
+ * device. It checks, builds and reserves before it enqueues, so a refused call has changed nothing.
+ *
+ * Spans. All are on one device. Those that are only read may overlap. One that is written overlaps
+ * nothing, except where its primitive says "in place". With no elements a call succeeds.
+ *
+ * Descs. Each starts with the same fields:
+ *   .flags          With ADL_PREPARE, the call builds its kernels and reserves its scratch without
+ *                   running. The same call at that size or less then neither builds nor allocates.
+ *   .scratch_bytes  If set, the call only stores there the bytes of scratch that it would take.
+ *   .count          One U32 or U64 on the device, read when the work runs and clamped to the
+ * input's length: the call covers only that many elements, and leaves output past its result
+ * unchanged. It lets one primitive's result size the next, with no read-back.
+ *
+ * Keys. Every primitive that compares keys has the same four fields, and the same equality:
+ *   .key_type, .key_offset  The key's type and its byte offset, for records.
+ *   .first_bit, .bit_count  Narrow an unsigned key to those bits; a count of 0 means all the rest.
+ * Floats order as in NumPy: -0 equals +0, and every NaN is equal and greater than +inf. */
+#ifndef ADL_PRIMITIVE_H
+#define ADL_PRIMITIVE_H
+
+#include <adl/buffer.h>
+
+ADL_BEGIN_C
+
+enum {
+    ADL_PREPARE = 1 << 8,       /* build and reserve, but do not run */
+    ADL_DESCENDING = 1 << 9,    /* keys run from the greatest to the least */
+    ADL_INCLUSIVE = 1 << 10,    /* scan: an element's result includes the element */
+    ADL_ACCUMULATE = 1 << 11,   /* histogram: add to the counts */
+    ADL_INCLUDE_UPPER = 1 << 12 /* histogram: the last bin includes its upper edge */
+};
+
+/* The fields that every primitive's desc starts with. */
+#define ADL_COMMON_FIELDS(type)                                                                    \
+    uint32_t struct_size ADL_SIZE_OF(type);                                                        \
+    adl_flags flags ADL_ZERO;                                                                      \
+    size_t *scratch_bytes ADL_ZERO;                                                                \
+    adl_span count ADL_ZERO
+
+/* The fields that say where a key lies. */
+#define ADL_KEY_FIELDS                                                                             \
+    adl_type key_type ADL_ZERO;                                                                    \
+    uint32_t key_offset ADL_ZERO;                                                                  \
+    uint32_t first_bit ADL_ZERO;                                                                   \
+    uint32_t bit_count ADL_ZERO
+
+/* Which kernels a primitive runs. The library owns this struct, which may grow.
+ *
+ * The environment's ADL_TUNING (nvidia, gpu or cpu) and ADL_WARP (ptx, subgroup or local) force a
+ * choice; ADL_WARP=subgroup:16 also sets the size. A forced choice that the device cannot run is
+ * ADL_E_UNSUPPORTED, and never turns into another. */
+typedef struct adl_tuning {
+    const char *row;    /* "nvidia", "gpu" or "cpu" */
+    const char *warp;   /* "ptx", "subgroup" or "local"; "none" on the cpu row */
+    uint32_t warp_size; /* 1 on the cpu row */
+    uint32_t halvings;  /* how often the row's tile was halved to fit the device */
+} adl_tuning;
+
+/* What this thread's last successful primitive ran, or was prepared to run. NULL before the first.
+ */
+ADL_API const adl_tuning *adl_last_tuning(void);
+
+ADL_END_C
+
+#endif

@@ -1,0 +1,52 @@
+/* Stable radix sort. <adl/primitive.h> has the rules that all primitives share. */
+#ifndef ADL_SORT_H
+#define ADL_SORT_H
+
+#include <adl/primitive.h>
+
+ADL_BEGIN_C
+
+typedef struct adl_sort_desc {
+    ADL_COMMON_FIELDS(adl_sort_desc); /* flags: ADL_DESCENDING, ADL_PREPARE */
+    ADL_KEY_FIELDS;
+    adl_span values ADL_ZERO;     /* of any type, one for each key; they move with their keys */
+    adl_span keys_out ADL_ZERO;   /* sorts out of place, and leaves the input as it was */
+    adl_span values_out ADL_ZERO; /* given exactly when .values and .keys_out both are */
+    /* n + 1 rising offsets, U32 or U64: each of the n segments is sorted by itself, and elements
+     * outside them stay where they are. Offsets that make no sense leave the result undefined, but
+     * never reach outside the spans. */
+    adl_span segments ADL_ZERO;
+    uint64_t segment_length ADL_ZERO; /* or segments of this length; the last may be shorter */
+} adl_sort_desc;
+#define ADL_SORT(...) ADL_DESC(adl_sort_desc, __VA_ARGS__)
+
+/* Sorts keys of any type, or records by a key inside them, in place unless .keys_out is given.
+ * Equal keys keep their order, in both directions, and every key keeps its bits.
+ *
+ * Scratch: at most 1.15 times the keys and values, plus 4 MiB. Records of other than 1, 2, 4 or 8
+ * bytes, and values of other than 1, 2, 4, 8 or 16, add their keys and indices twice.
+ *
+ *     adl_sort(adl_all(keys), NULL);
+ *     adl_sort(adl_all(depths), ADL_SORT(.values = adl_all(ids), .flags = ADL_DESCENDING));
+ *     adl_sort(adl_all(stars), ADL_SORT(.key_type = ADL_F32, .key_offset = offsetof(star, mass)));
+ */
+ADL_API adl_status adl_sort(adl_span keys, const adl_sort_desc *desc);
+
+/* Writes the order that adl_sort would give, and leaves the keys alone: indices[i], U32 or U64, is
+ * the place in `keys` of the key that comes i-th. .keys_out also receives the sorted keys; .values
+ * is refused.
+ *
+ * Scratch: a sort's, plus the keys and indices twice. */
+ADL_API adl_status adl_argsort(adl_span keys, adl_span indices, const adl_sort_desc *desc);
+
+/* Sorts a host array and waits: qsort, with a type in place of the comparison. A NULL device means
+ * adl_device_default. The desc's spans are refused.
+ *
+ *     adl_sort_array(NULL, numbers, count, ADL_F32, NULL);
+ */
+ADL_API adl_status adl_sort_array(adl_device *device, void *array, size_t count, adl_type type,
+                                  const adl_sort_desc *desc);
+
+ADL_END_C
+
+#endif
