@@ -1,0 +1,18 @@
+/* Options as people type them. Letter case and surrounding spaces make no difference. A failure is
+ * ADL_E_ARGUMENT, with one line in adl_last_error(). */
+#ifndef DEMOS_PARSE_H
+#define DEMOS_PARSE_H
+
+#include <adl/core.h>
+
+/* A whole number up to 2^53: 1000000, 1,000,000, 1e6, 2^24, 16M or 1.5Gi. K, M and G are powers of
+ * 1,024, with or without the i. */
+adl_status parse_count(const char *text, size_t *count);
+
+/* u8 to f64, or a C name such as uint32_t or float. */
+adl_status parse_type(const char *text, adl_type *type);
+
+/* Whether `text` is `word`, but for letter case, surrounding spaces, and _ or a space for -. */
+bool is_word(const char *text, const char *word);
+
+#endif

@@ -1,0 +1,95 @@
+#include <demos/parse.h>
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char DIGITS[] = "0123456789";
+
+static const char *skip_spaces(const char *text) {
+    while (isspace((unsigned char)*text)) text++;
+    return text;
+}
+
+bool is_word(const char *text, const char *word) {
+    for (text = skip_spaces(text); *word; text++, word++) {
+        const bool dash = *word == '-' && (*text == '_' || *text == ' ');
+        if (!dash && tolower((unsigned char)*text) != tolower((unsigned char)*word)) return false;
+    }
+    return *skip_spaces(text) == '\0';
+}
+
+/* Digits, perhaps in groups of three. Returns the text after them. */
+static const char *read_whole(const char *text, uint64_t *value) {
+    const size_t lead = strspn(text, DIGITS);
+    for (*value = 0; isdigit((unsigned char)*text);) {
+        const uint64_t digit = (uint64_t)(*text++ - '0');
+        *value = *value >= UINT64_MAX / 10 ? UINT64_MAX : *value * 10 + digit;
+        if (lead <= 3 && *text && strchr(",_' ", *text) && strspn(text + 1, DIGITS) == 3) text++;
+    }
+    return text;
+}
+
+/* NAN unless `suffix` is a unit. */
+static double unit_of(const char *suffix) {
+    static const char *const units[][2] = {{"k", "ki"}, {"m", "mi"}, {"g", "gi"}};
+    for (int i = 0; i < 3; i++)
+        if (is_word(suffix, units[i][0]) || is_word(suffix, units[i][1]))
+            return ldexp(1, 10 * (i + 1));
+    return NAN;
+}
+
+/* NAN unless `text` is in one of the forms. A bare 1.000 is not: it may mean one or a thousand. */
+static double value_of(const char *text) {
+    if (!isdigit((unsigned char)*text) || strpbrk(text, "xX")) return NAN;
+    uint64_t whole;
+    const char *rest = skip_spaces(read_whole(text, &whole));
+    if (*rest == '\0') return whole > 1ULL << 53 ? HUGE_VAL : (double)whole;
+    if (*rest == '^') {
+        uint64_t power;
+        const char *digits = skip_spaces(rest + 1);
+        rest = read_whole(digits, &power);
+        return rest == digits || *skip_spaces(rest) ? (double)NAN
+                                                    : pow((double)whole, (double)power);
+    }
+    char *end;
+    const double number = strtod(text, &end);
+    if (*skip_spaces(end)) return number * unit_of(end);
+    return strpbrk(text, "eE") ? number : (double)NAN;
+}
+
+adl_status parse_count(const char *text, size_t *count) {
+    const double value = value_of(skip_spaces(text));
+    if (isnan(value) || value != floor(value))
+        return adl_fail(ADL_E_ARGUMENT,
+                        "'%s' is not a count: give a whole number such as 5000, 1e6, 2^24 or 16M",
+                        text);
+    if (value > fmin(0x1p53, (double)SIZE_MAX))
+        return adl_fail(ADL_E_ARGUMENT, "'%s' is too large a count", text);
+    *count = (size_t)value;
+    return ADL_SUCCESS;
+}
+
+adl_status parse_type(const char *text, adl_type *type) {
+    static const char *const other_names[][3] = {
+        [ADL_U8] = {"uint8", "uint8_t", "uchar"},     [ADL_I8] = {"int8", "int8_t", "char"},
+        [ADL_U16] = {"uint16", "uint16_t", "ushort"}, [ADL_I16] = {"int16", "int16_t", "short"},
+        [ADL_F16] = {"float16", "fp16", "half"},      [ADL_BF16] = {"bfloat16", "bfloat"},
+        [ADL_U32] = {"uint32", "uint32_t", "uint"},   [ADL_I32] = {"int32", "int32_t", "int"},
+        [ADL_F32] = {"float32", "fp32", "float"},     [ADL_U64] = {"uint64", "uint64_t", "ulong"},
+        [ADL_I64] = {"int64", "int64_t", "long"},     [ADL_F64] = {"float64", "fp64", "double"}};
+    for (adl_type each = ADL_U8; each <= ADL_F64; each++) {
+        bool named = is_word(text, adl_type_name(each));
+        for (size_t i = 0; i < 3 && other_names[each][i]; i++)
+            named = named || is_word(text, other_names[each][i]);
+        if (named) {
+            *type = each;
+            return ADL_SUCCESS;
+        }
+    }
+    return adl_fail(ADL_E_ARGUMENT,
+                    "'%s' is not a type: choose u8, i8, u16, i16, f16, bf16, u32, i32, f32, u64, "
+                    "i64 or f64",
+                    text);
+}
