@@ -6,6 +6,7 @@
 function(expand file path result)
   set_property(GLOBAL PROPERTY "seen ${file}" TRUE)
   file(READ "${path}" rest)
+  string(REPLACE "#pragma once" "" rest "${rest}")
   set(text "#line 1 \"${file}\"\n")
   set(line 1)
   while(rest MATCHES "\n#include \"([^\"]+)\"")

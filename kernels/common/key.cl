@@ -1,0 +1,52 @@
+/* Turns a key into its ordinal: an unsigned number that orders and equals as the key does, in the
+ * direction asked for, with only its low `bit_count` bits set.
+ *
+ *   KEY_BYTES     1, 2, 4 or 8
+ *   KEY_IS_FLOAT  0 or 1 */
+#pragma once
+#include "common/base.cl"
+
+#if !defined(KEY_BYTES) || !defined(KEY_IS_FLOAT)
+#error "KEY_BYTES and KEY_IS_FLOAT must be defined"
+#endif
+
+typedef BITS_OF_SIZE(KEY_BYTES) key_bits;
+
+#if KEY_BYTES == 8
+typedef ulong ordinal_t;
+#else
+typedef uint ordinal_t;
+#endif
+
+/* The host's adl_key. */
+typedef struct {
+    ulong flip, mask, infinity;
+    uint first_bit, bit_count;
+    uint offset, stride;
+    uint type, size;
+} key_order;
+
+INLINE ordinal_t ordinal_of(key_bits key, key_order order) {
+#if KEY_IS_FLOAT
+    /* Counting outwards from the middle gives both zeros one ordinal. */
+    const ordinal_t middle = (ordinal_t)1 << (8 * KEY_BYTES - 1);
+    const ordinal_t magnitude = key & (middle - 1);
+    const ordinal_t number = key & middle ? middle - magnitude : middle + magnitude;
+    const ordinal_t bits = magnitude > (ordinal_t)order.infinity ? 2 * middle - 1 : number;
+    return bits ^ (ordinal_t)order.flip;
+#else
+    return ((ordinal_t)key >> order.first_bit ^ (ordinal_t)order.flip) & (ordinal_t)order.mask;
+#endif
+}
+
+/* The key of element `at`, for elements of any size, packed or not. `elements` is the start of a
+ * buffer: add a span's first element to `at`. */
+INLINE key_bits load_key(global const uchar *elements, ulong at, key_order order) {
+    global const uchar *bytes = elements + at * order.stride + order.offset;
+    if ((order.stride | order.offset) % KEY_BYTES == 0) return *(global const key_bits *)bytes;
+
+    ordinal_t key = 0;
+    UNROLL
+    for (uint i = 0; i < KEY_BYTES; i++) key |= (ordinal_t)bytes[i] << 8 * i;
+    return (key_bits)key;
+}

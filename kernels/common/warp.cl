@@ -1,0 +1,171 @@
+/* The only way that kernels reach a warp: inline PTX on NVIDIA (WARP_PTX), Khronos sub-groups where
+ * the driver has them (WARP_SUBGROUP), and local memory elsewhere (WARP_LOCAL).
+ *
+ * The last stands on work-group barriers, so the whole group must make each of these calls
+ * together. Index by thread_id(): how sub-groups map to local ids is not promised. */
+#pragma once
+#include "common/base.cl"
+
+#define WARPS (THREADS / WARP_SIZE)
+
+#if WARP_SIZE == 64
+typedef ulong lanes_t;
+#else
+typedef uint lanes_t;
+#endif
+
+/* Declare one in local memory, and pass it to every call. */
+typedef union {
+#ifdef WARP_LOCAL
+    uint words[THREADS];
+    uchar bytes[THREADS];
+#else
+    uint unused;
+#endif
+} warp_space;
+
+#ifdef WARP_SUBGROUP
+INLINE uint lane_id(void) {
+    return get_sub_group_local_id();
+}
+
+INLINE uint warp_id(void) {
+    return get_sub_group_id();
+}
+
+INLINE uint thread_id(void) {
+    return warp_id() * WARP_SIZE + lane_id();
+}
+#else
+INLINE uint thread_id(void) {
+    return (uint)get_local_id(0);
+}
+
+INLINE uint lane_id(void) {
+    return thread_id() % WARP_SIZE;
+}
+
+INLINE uint warp_id(void) {
+    return thread_id() / WARP_SIZE;
+}
+#endif
+
+INLINE lanes_t lanes_below(void) {
+    return ((lanes_t)1 << lane_id()) - 1;
+}
+
+/* Orders the warp's accesses to local memory. */
+INLINE void warp_sync(void) {
+#if defined(WARP_PTX)
+    __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory");
+#elif defined(WARP_SUBGROUP)
+    sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+#else
+    local_barrier();
+#endif
+}
+
+/* The value that lane `from` passed. */
+INLINE uint warp_shuffle(local warp_space *space, uint value, uint from) {
+#if defined(WARP_PTX)
+    __asm__ volatile("shfl.sync.idx.b32 %0, %0, %1, 31, 0xffffffff;" : "+r"(value) : "r"(from));
+#elif defined(WARP_SUBGROUP)
+    value = sub_group_shuffle(value, from % WARP_SIZE);
+#else
+    space->words[thread_id()] = value;
+    warp_sync();
+    value = space->words[warp_id() * WARP_SIZE + from % WARP_SIZE];
+    warp_sync();
+#endif
+    return value;
+}
+
+/* The lanes that passed the same byte as this one. */
+INLINE lanes_t warp_match(local warp_space *space, uint byte);
+
+/* The lanes that passed true. */
+INLINE lanes_t warp_ballot(local warp_space *space, bool vote) {
+#if defined(WARP_PTX)
+    uint votes;
+    __asm__ volatile(
+        "{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
+        : "=r"(votes)
+        : "r"((uint)vote));
+    return votes;
+#elif defined(WARP_SUBGROUP)
+    return (lanes_t)as_ulong(sub_group_ballot(vote).xy);
+#else
+    const lanes_t alike = warp_match(space, vote);
+    return vote ? alike : ~alike;
+#endif
+}
+
+INLINE lanes_t warp_match(local warp_space *space, uint byte) {
+#if defined(WARP_LOCAL)
+    space->bytes[thread_id()] = (uchar)byte;
+    warp_sync();
+    lanes_t peers = 0;
+    UNROLL
+    for (uint i = 0; i < WARP_SIZE / 4; i++) {
+        /* Four lanes at once: mark each byte that is zero, then pack the marks. */
+        const uint differences = space->words[warp_id() * (WARP_SIZE / 4) + i] ^ byte * 0x01010101;
+        const uint zeros = ~((differences & 0x7F7F7F7F) + 0x7F7F7F7F | differences) & 0x80808080;
+        peers |= zeros * 0x00204081 >> 28 << 4 * i;
+    }
+    warp_sync();
+#else
+    /* Eight votes are faster than NVIDIA's match.any. */
+    lanes_t peers = ~(lanes_t)0 >> (8 * sizeof(lanes_t) - WARP_SIZE);
+    UNROLL
+    for (uint bit = 1; bit < 256; bit *= 2) {
+#if defined(WARP_PTX)
+        uint alike;
+        __asm__ volatile("{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
+                         "  vote.sync.ballot.b32 %0, set, 0xffffffff; @!set not.b32 %0, %0; }"
+                         : "=&r"(alike)
+                         : "r"(byte), "r"(bit));
+#else
+        const lanes_t set = warp_ballot(space, byte & bit);
+        const lanes_t alike = byte & bit ? set : ~set;
+#endif
+        peers &= alike;
+    }
+#endif
+    return peers;
+}
+
+/* The sum of the values of this lane and those below it. */
+INLINE uint warp_inclusive_sum(local warp_space *space, uint value) {
+#if defined(WARP_LOCAL)
+    space->words[thread_id()] = value;
+    warp_sync();
+    for (uint i = thread_id() - lane_id(); i < thread_id(); i++) value += space->words[i];
+    warp_sync();
+#else
+    UNROLL
+    for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
+        const uint below = warp_shuffle(space, value, lane_id() - distance);
+        if (lane_id() >= distance) value += below;
+    }
+#endif
+    return value;
+}
+
+/* The greatest of the lanes' values. */
+INLINE uint warp_max(local warp_space *space, uint value) {
+#if defined(WARP_PTX) && COMPUTE_CAPABILITY >= 80
+    __asm__ volatile("redux.sync.max.u32 %0, %0, 0xffffffff;" : "+r"(value));
+#elif defined(WARP_LOCAL)
+    space->words[thread_id()] = value;
+    warp_sync();
+    for (uint i = 0; i < WARP_SIZE; i++)
+        value = max(value, space->words[warp_id() * WARP_SIZE + i]);
+    warp_sync();
+#else
+    UNROLL
+    for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
+        value = max(value, warp_shuffle(space, value, lane_id() ^ distance));
+    }
+#endif
+    return value;
+}

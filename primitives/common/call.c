@@ -1,0 +1,108 @@
+#include "common/call.h"
+
+#include "common/check.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct common_desc {
+    ADL_COMMON_FIELDS(common_desc);
+} common_desc;
+
+void adl_call_keep(adl_call *call, adl_status status) {
+    if (adl_call_ok(call)) call->status = status;
+}
+
+void adl_call_fail(adl_call *call, adl_status status, const char *format, ...) {
+    if (!adl_call_ok(call)) return;
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    call->status = adl_fail(status, "%s", message);
+}
+
+void adl_call_begin(adl_call *call, const char *name, adl_span lead, const char *lead_name) {
+    memset(call, 0, offsetof(adl_call, spans));
+    call->name = name;
+    adl_call_keep(call, adl_span_check(lead, lead_name));
+    if (!adl_call_ok(call)) return;
+    call->device = adl_buffer_device(lead.buffer);
+    call->info = adl_device_describe(call->device);
+}
+
+void adl_call_desc(adl_call *call, void *desc, size_t size, const void *given, adl_flags flags) {
+    if (adl_call_ok(call)) adl_call_keep(call, adl_desc_read(desc, size, given));
+    if (!adl_call_ok(call)) memset(desc, 0, size);
+
+    common_desc common;
+    memcpy(&common, desc, sizeof common);
+    call->flags = common.flags;
+    call->scratch_bytes = common.scratch_bytes;
+    call->count = common.count;
+
+    const adl_flags stray = common.flags & ~(flags | ADL_PREPARE);
+    if (stray) {
+        adl_call_refuse(call, "desc.flags has 0x%x, which does not apply to this call; clear it",
+                        stray);
+    }
+    if (adl_span_present(common.count)) {
+        adl_check_reads(call, common.count, "desc.count");
+        adl_check_counter(call, common.count, "desc.count");
+    }
+}
+
+bool adl_call_planning(adl_call *call) {
+    if (!call->planned) {
+        call->planned = true;
+        if (adl_call_ok(call)) adl_call_keep(call, adl_tuning_choose(call->info, &call->tuning));
+        return adl_call_ok(call);
+    }
+    if (!call->misfit) return false;
+
+    if (call->can_shrink) {
+        call->tuning.halvings++;
+    } else if (!adl_tuning_give_way(&call->tuning)) {
+        call->status = adl_fail(ADL_E_UNSUPPORTED, "%s cannot run the %s row: %s", call->info->name,
+                                adl_row_name(call->tuning.row), adl_last_error());
+        return false;
+    }
+    call->status = ADL_SUCCESS;
+    call->misfit = call->can_shrink = false;
+    call->piece_count = 0;
+    return true;
+}
+
+void adl_call_scratch(adl_call *call, adl_span *span, adl_type type, size_t count) {
+    if (call->piece_count == ADL_MAX_CALL_PIECES) {
+        adl_call_fail(call, ADL_E_UNSUPPORTED, "the call needs more than %d pieces of scratch",
+                      ADL_MAX_CALL_PIECES);
+        return;
+    }
+    /* Later steps of the plan may look at its shape before it has memory. */
+    *span = (adl_span){.count = count, .type = type};
+    call->pieces[call->piece_count++] = (adl_scratch_piece){span, count, type, 0};
+}
+
+bool adl_call_reserve(adl_call *call) {
+    if (!adl_call_ok(call)) return false;
+    if (call->scratch_bytes) {
+        *call->scratch_bytes = adl_scratch_size(call->pieces, call->piece_count);
+        return false;
+    }
+    adl_call_keep(call, adl_job_begin(call->device));
+    call->in_job = adl_call_ok(call);
+    if (call->in_job && call->piece_count) {
+        adl_call_keep(call, adl_scratch_take(call->device, call->pieces, call->piece_count));
+    }
+    return adl_call_ok(call) && !(call->flags & ADL_PREPARE);
+}
+
+adl_status adl_call_end(adl_call *call) {
+    if (call->in_job) call->status = adl_job_end(call->device, call->status);
+    if (!adl_call_ok(call)) return adl_fail(call->status, "%s: %s", call->name, adl_last_error());
+    adl_tuning_report(&call->tuning);
+    return ADL_SUCCESS;
+}

@@ -1,0 +1,91 @@
+/* One call of a primitive, from its checks to its last launch:
+ *
+ *     adl_call call;
+ *     adl_call_begin(&call, "adl_thing", in, "in");
+ *     adl_call_desc(&call, &desc, sizeof desc, given, ADL_DESCENDING);
+ *     check(&call, ...);
+ *     while (adl_call_planning(&call)) plan(&call, &plan);
+ *     if (adl_call_reserve(&call)) launch(&call, &plan);
+ *     return adl_call_end(&call);
+ *
+ * The first failure sticks, and every later step does nothing, so none needs its own error path. */
+#ifndef ADL_PRIMITIVES_CALL_H
+#define ADL_PRIMITIVES_CALL_H
+
+#include "common/tuning.h"
+
+#include <adl/job.h>
+
+enum { ADL_MAX_CALL_SPANS = 16, ADL_MAX_CALL_PIECES = 24 };
+
+typedef struct adl_named_span {
+    adl_span span;
+    const char *name;
+    bool written;
+} adl_named_span;
+
+typedef struct adl_call {
+    const char *name;
+    adl_status status;
+    adl_device *device;
+    const adl_device_info *info;
+
+    /* The desc's common fields. */
+    adl_flags flags;
+    size_t *scratch_bytes;
+    adl_span count;
+
+    adl_choice tuning;
+    bool planned;
+    bool misfit;     /* the plan failed because the device cannot build or hold a kernel */
+    bool can_shrink; /* the plan has a tile that could be halved */
+    bool in_job;
+
+    size_t span_count, piece_count;
+    adl_named_span spans[ADL_MAX_CALL_SPANS];
+    adl_scratch_piece pieces[ADL_MAX_CALL_PIECES];
+} adl_call;
+
+/* Starts a call on the device of `lead`, which must be a valid span. */
+void adl_call_begin(adl_call *call, const char *name, adl_span lead, const char *lead_name);
+
+/* Reads a desc that starts with ADL_COMMON_FIELDS, and checks those. `flags` are the ones that
+ * apply besides ADL_PREPARE. After a failure `desc` is all zeros. */
+void adl_call_desc(adl_call *call, void *desc, size_t size, const void *given, adl_flags flags);
+
+/* True once for each tuning to plan for: the device's own, then, after a misfit, smaller tiles and
+ * plainer rows. Each turn starts with no scratch asked for. */
+bool adl_call_planning(adl_call *call);
+
+/* Asks for scratch while planning. `*span` is set by adl_call_reserve, so it must not move. */
+void adl_call_scratch(adl_call *call, adl_span *span, adl_type type, size_t count);
+
+/* Holds the device and takes the scratch. True if the work is to be launched. */
+bool adl_call_reserve(adl_call *call);
+
+adl_status adl_call_end(adl_call *call);
+
+static inline bool adl_call_ok(const adl_call *call) {
+    return call->status == ADL_SUCCESS;
+}
+
+/* Takes on the outcome of a call to the device layer. */
+void adl_call_keep(adl_call *call, adl_status status);
+
+/* The message names the argument, its value and the mend; the call's name is put before it. */
+void adl_call_fail(adl_call *call, adl_status status, const char *format, ...) ADL_PRINTF(3, 4);
+#define adl_call_refuse(call, ...) adl_call_fail(call, ADL_E_ARGUMENT, __VA_ARGS__)
+
+static inline size_t adl_ceil_div(size_t count, size_t by) {
+    return count / by + (count % by != 0);
+}
+
+static inline size_t adl_min(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static inline size_t adl_max(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+#endif

@@ -1,0 +1,97 @@
+#include "common/check.h"
+
+static void check_span(adl_call *call, adl_named_span added) {
+    if (adl_call_ok(call)) adl_call_keep(call, adl_span_check(added.span, added.name));
+    if (!adl_call_ok(call)) return;
+    if (adl_buffer_device(added.span.buffer) != call->device) {
+        adl_call_refuse(call, "%s is on another device than the call's other spans; copy it over",
+                        added.name);
+    }
+    for (size_t i = 0; i < call->span_count; i++) {
+        const adl_named_span *other = &call->spans[i];
+        if ((added.written || other->written) && adl_spans_overlap(added.span, other->span)) {
+            adl_call_refuse(call, "%s overlaps %s, and %s is written; give it memory of its own",
+                            added.name, other->name, added.written ? added.name : other->name);
+        }
+    }
+    if (call->span_count < ADL_MAX_CALL_SPANS) call->spans[call->span_count++] = added;
+}
+
+void adl_check_reads(adl_call *call, adl_span span, const char *name) {
+    check_span(call, (adl_named_span){span, name, false});
+}
+
+void adl_check_writes(adl_call *call, adl_span span, const char *name) {
+    check_span(call, (adl_named_span){span, name, true});
+}
+
+void adl_check_absent(adl_call *call, adl_span span, const char *name, const char *reason) {
+    if (adl_span_present(span)) adl_call_refuse(call, "%s is set, but %s", name, reason);
+}
+
+void adl_check_same_count(adl_call *call, adl_span span, const char *name, adl_span like,
+                          const char *like_name) {
+    if (span.count == like.count) return;
+    adl_call_refuse(call, "%s has %zu elements, but %s has %zu; they must have as many", name,
+                    (size_t)span.count, like_name, (size_t)like.count);
+}
+
+void adl_check_same_type(adl_call *call, adl_span span, const char *name, adl_span like,
+                         const char *like_name) {
+    if (span.type == like.type) return;
+    adl_call_refuse(call, "%s is %s (%zu bytes), but %s is %s (%zu); they must have one type", name,
+                    adl_type_name(span.type), adl_type_size(span.type), like_name,
+                    adl_type_name(like.type), adl_type_size(like.type));
+}
+
+void adl_check_indices(adl_call *call, adl_span span, const char *name, uint64_t greatest) {
+    if (span.type != ADL_U32 && span.type != ADL_U64) {
+        adl_call_refuse(call, "%s is %s; it must be u32 or u64", name, adl_type_name(span.type));
+    } else if (span.type == ADL_U32 && greatest > UINT32_MAX) {
+        adl_call_refuse(call, "%s is u32, which cannot hold %zu; make it u64", name,
+                        (size_t)greatest);
+    }
+}
+
+void adl_check_counter(adl_call *call, adl_span span, const char *name) {
+    adl_check_indices(call, span, name, 0);
+    if (span.count != 1) {
+        adl_call_refuse(call, "%s has %zu elements; it must be a slice of one", name,
+                        (size_t)span.count);
+    }
+}
+
+void adl_check_segments(adl_call *call, adl_span segments, uint64_t segment_length) {
+    if (!adl_span_present(segments)) return;
+    adl_check_reads(call, segments, "desc.segments");
+    adl_check_indices(call, segments, "desc.segments", 0);
+    if (segments.count == 0) {
+        adl_call_refuse(call, "desc.segments is empty; n segments take n + 1 offsets");
+    }
+    if (segment_length) {
+        adl_call_refuse(call, "desc.segments and desc.segment_length (%zu) are both set; give one",
+                        (size_t)segment_length);
+    }
+}
+
+bool adl_same_span(adl_span a, adl_span b) {
+    const size_t a_size = adl_type_size(a.type);
+    return a.buffer == b.buffer && a_size == adl_type_size(b.type) && a.first == b.first &&
+           a.count == b.count;
+}
+
+bool adl_type_is_record(adl_type type) {
+    return type > ADL_RECORD(0) && type <= ADL_RECORD(ADL_MAX_RECORD_SIZE);
+}
+
+bool adl_type_is_float(adl_type type) {
+    return type == ADL_F16 || type == ADL_BF16 || type == ADL_F32 || type == ADL_F64;
+}
+
+bool adl_type_is_signed(adl_type type) {
+    return type == ADL_I8 || type == ADL_I16 || type == ADL_I32 || type == ADL_I64;
+}
+
+bool adl_type_is_unsigned(adl_type type) {
+    return type == ADL_U8 || type == ADL_U16 || type == ADL_U32 || type == ADL_U64;
+}

@@ -1,0 +1,35 @@
+/* The checks that primitives make of their spans. `name` is the argument as the caller wrote it. */
+#ifndef ADL_PRIMITIVES_CHECK_H
+#define ADL_PRIMITIVES_CHECK_H
+
+#include "common/call.h"
+
+/* The span is present, valid and on the call's device, and no span that the call writes overlaps
+ * another that it was told of. Tell it of a span that is changed in place once, as written. */
+void adl_check_reads(adl_call *call, adl_span span, const char *name);
+void adl_check_writes(adl_call *call, adl_span span, const char *name);
+
+void adl_check_absent(adl_call *call, adl_span span, const char *name, const char *reason);
+void adl_check_same_count(adl_call *call, adl_span span, const char *name, adl_span like,
+                          const char *like_name);
+void adl_check_same_type(adl_call *call, adl_span span, const char *name, adl_span like,
+                         const char *like_name);
+
+/* The span's type is U32 or U64, and holds numbers up to `greatest`. */
+void adl_check_indices(adl_call *call, adl_span span, const char *name, uint64_t greatest);
+
+/* The span is one U32 or U64. */
+void adl_check_counter(adl_call *call, adl_span span, const char *name);
+
+/* A desc's .segments and .segment_length: at most one is given. */
+void adl_check_segments(adl_call *call, adl_span segments, uint64_t segment_length);
+
+/* Whether the two are the very same bytes, as an operation in place has them. */
+bool adl_same_span(adl_span a, adl_span b);
+
+bool adl_type_is_record(adl_type type);
+bool adl_type_is_float(adl_type type);
+bool adl_type_is_signed(adl_type type); /* a signed integer */
+bool adl_type_is_unsigned(adl_type type);
+
+#endif

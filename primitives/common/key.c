@@ -1,0 +1,68 @@
+#include "common/key.h"
+
+#include "common/check.h"
+
+static uint64_t infinity_of(adl_type type) {
+    switch (type) {
+    case ADL_F16: return 0x7C00;
+    case ADL_BF16: return 0x7F80;
+    case ADL_F32: return 0x7F800000;
+    case ADL_F64: return 0x7FF0000000000000;
+    default: return 0;
+    }
+}
+
+static void check_place(adl_call *call, adl_type element, const char *name, adl_key_fields fields) {
+    const size_t key_size = adl_type_size(fields.key_type);
+    if (!adl_type_is_record(element)) {
+        if ((fields.key_type && fields.key_type != element) || fields.key_offset) {
+            adl_call_refuse(
+                call,
+                "desc.key_type (%s) and desc.key_offset (%u) are for records, but %s is "
+                "%s; clear them, or view the span with adl_as",
+                adl_type_name(fields.key_type), fields.key_offset, name, adl_type_name(element));
+        }
+    } else if (key_size == 0 || adl_type_is_record(fields.key_type)) {
+        adl_call_refuse(call, "desc.key_type is %s, but %s holds records; give their key's type",
+                        adl_type_name(fields.key_type), name);
+    } else if (fields.key_offset + key_size > adl_type_size(element)) {
+        adl_call_refuse(call, "desc.key_offset is %u, which puts a %s key past a %zu-byte record",
+                        fields.key_offset, adl_type_name(fields.key_type), adl_type_size(element));
+    }
+}
+
+static void check_bits(adl_call *call, adl_type type, adl_key_fields fields) {
+    const size_t width = 8 * adl_type_size(type);
+    if ((fields.first_bit || fields.bit_count) && !adl_type_is_unsigned(type)) {
+        adl_call_refuse(call,
+                        "desc.first_bit (%u) and desc.bit_count (%u) need an unsigned key, not %s",
+                        fields.first_bit, fields.bit_count, adl_type_name(type));
+    } else if (fields.first_bit >= width || fields.bit_count > width - fields.first_bit) {
+        adl_call_refuse(call, "desc.first_bit (%u) and desc.bit_count (%u) run past a %zu-bit key",
+                        fields.first_bit, fields.bit_count, width);
+    }
+}
+
+adl_key adl_check_key(adl_call *call, adl_type element, const char *name, adl_key_fields fields) {
+    const adl_type type = adl_type_is_record(element) ? fields.key_type : element;
+    check_place(call, element, name, fields);
+    check_bits(call, type, fields);
+    if (!adl_call_ok(call)) return (adl_key){0};
+
+    adl_key key = {.infinity = infinity_of(type),
+                   .first_bit = fields.first_bit,
+                   .offset = fields.key_offset,
+                   .stride = (uint32_t)adl_type_size(element),
+                   .type = type,
+                   .size = (uint32_t)adl_type_size(type)};
+    key.bit_count = fields.bit_count ? fields.bit_count : 8 * key.size - fields.first_bit;
+    key.mask = UINT64_MAX >> (64 - key.bit_count);
+    if (adl_type_is_signed(type)) key.flip = key.mask / 2 + 1;
+    if (call->flags & ADL_DESCENDING) key.flip ^= key.mask;
+    return key;
+}
+
+void adl_define_key(adl_program *program, const adl_key *key) {
+    adl_define(program, "KEY_BYTES", key->size);
+    adl_define(program, "KEY_IS_FLOAT", adl_type_is_float(key->type));
+}

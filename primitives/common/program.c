@@ -1,0 +1,104 @@
+#include "common/program.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Trials of local memory come in these steps, so that one serves kernels of about one size. */
+enum { LOCAL_MEMORY_STEP = 16 << 10 };
+
+/* Every call composes its defines anew, and snprintf would show in the time of a small sort. */
+static void append(adl_program *program, const char *text) {
+    const size_t room = sizeof program->defines - 1 - program->defines_length;
+    const size_t length = adl_min(strlen(text), room);
+    memcpy(program->defines + program->defines_length, text, length);
+    program->defines_length += length;
+    program->defines[program->defines_length] = '\0';
+}
+
+void adl_define_text(adl_program *program, const char *name, const char *value) {
+    if (program->defines_length) append(program, " ");
+    append(program, name);
+    append(program, "=");
+    append(program, value);
+}
+
+void adl_define(adl_program *program, const char *name, uint64_t value) {
+    char digits[21] = {0};
+    char *first = digits + sizeof digits - 1;
+    do {
+        *--first = (char)('0' + value % 10);
+        value /= 10;
+    } while (value);
+    adl_define_text(program, name, first);
+}
+
+uint32_t adl_call_items(adl_call *call, uint32_t items) {
+    const uint32_t halved = items >> call->tuning.halvings;
+    call->can_shrink |= halved > 1;
+    return halved ? halved : 1;
+}
+
+bool adl_call_holds(const adl_call *call, size_t local_memory) {
+    const size_t steps = adl_ceil_div(local_memory, LOCAL_MEMORY_STEP);
+    return local_memory <= call->info->local_memory ||
+           adl_device_grants_local_memory(call->device, steps * LOCAL_MEMORY_STEP);
+}
+
+static void check_local_memory(adl_call *call, const char *name, size_t local_memory) {
+    if (!adl_call_ok(call) || adl_call_holds(call, local_memory)) return;
+    adl_call_fail(call, ADL_E_UNSUPPORTED, "%s needs %zu bytes of local memory", name,
+                  local_memory);
+    call->misfit = true;
+}
+
+static void check_group_size(adl_call *call, const adl_kernel_info *built, uint32_t threads) {
+    /* NVIDIA's driver answers 256 for a kernel that runs in groups of 1,024. */
+    const size_t most =
+        call->info->compute_capability ? call->info->max_group_size : built->max_group_size;
+    if (!adl_call_ok(call) || threads <= most) return;
+    adl_call_fail(call, ADL_E_UNSUPPORTED, "%s needs work-groups of %u, but fits only %zu",
+                  built->name, threads, most);
+    call->misfit = true;
+}
+
+static void define_tuning(const adl_call *call, adl_program *program) {
+    static const char *const warps[ADL_WARP_COUNT] = {"WARP_PTX", "WARP_SUBGROUP", "WARP_LOCAL"};
+    adl_define(program, "THREADS", program->threads);
+    adl_define(program, "WIDE", program->wide);
+    adl_define(program, "ON_CPU", call->info->kind == ADL_DEVICE_CPU || call->tuning.short_loops);
+    adl_define(program, warps[call->tuning.warp], 1);
+    adl_define(program, "WARP_SIZE", call->tuning.warp_size);
+    adl_define(program, "COMPUTE_CAPABILITY", call->info->compute_capability);
+}
+
+adl_step adl_call_kernel(adl_call *call, const adl_program *program, const char *name) {
+    adl_step step = {NULL, program->threads};
+    check_local_memory(call, name, program->local_memory);
+    if (!adl_call_ok(call)) return step;
+
+    adl_program tuned = *program;
+    define_tuning(call, &tuned);
+    char options[32] = "";
+    if (program->registers && call->info->compute_capability) {
+        adl_define(&tuned, "CAPPED_REGISTERS", 1);
+        (void)snprintf(options, sizeof options, "-cl-nv-maxrregcount=%u", program->registers);
+    }
+    const adl_kernel_desc *desc =
+        ADL_KERNEL(.flags = ADL_STATIC_SOURCE, .name = name, .source = program->source,
+                   .prelude = program->prelude, .defines = tuned.defines, .options = options);
+    adl_call_keep(call, adl_kernel_get(call->device, desc, &step.kernel));
+    if (!adl_call_ok(call)) {
+        call->misfit = call->status == ADL_E_BUILD && !program->prelude;
+        return step;
+    }
+    const adl_kernel_info *built = adl_kernel_describe(step.kernel);
+    check_local_memory(call, name, built->local_memory);
+    check_group_size(call, built, program->threads);
+    return step;
+}
+
+void adl_call_launch(adl_call *call, adl_step step, size_t groups, const adl_arg *args,
+                     size_t arg_count) {
+    if (!adl_call_ok(call)) return;
+    call->status = adl_launch_1d(step.kernel, groups * step.threads, step.threads, args, arg_count);
+}

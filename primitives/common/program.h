@@ -1,0 +1,56 @@
+/* Building and launching a primitive's kernels. kernels/common/base.cl is the other half. */
+#ifndef ADL_PRIMITIVES_PROGRAM_H
+#define ADL_PRIMITIVES_PROGRAM_H
+
+#include "adl_kernels.h"
+#include "common/call.h"
+
+#include <adl/kernel.h>
+
+/* A kernel file with its defines. All its kernels run in work-groups of one size. */
+typedef struct adl_program {
+    const char *source;  /* one of adl_kernels.h */
+    const char *prelude; /* a caller's OpenCL C; with it, a failed build is the caller's to mend */
+    uint32_t threads;
+    uint32_t registers;  /* the most for a work-item on NVIDIA; 0 leaves it to the compiler */
+    size_t local_memory; /* about what it declares, if known: saves a build that cannot fit */
+    bool wide;           /* index_t is 64 bits, not 32 */
+    size_t defines_length;
+    char defines[384];
+} adl_program;
+
+/* A kernel, ready to launch. */
+typedef struct adl_step {
+    adl_kernel *kernel;
+    uint32_t threads;
+} adl_step;
+
+/* Adds a define: a number, or any text without spaces. */
+void adl_define(adl_program *program, const char *name, uint64_t value);
+void adl_define_text(adl_program *program, const char *name, const char *value);
+
+/* Builds a kernel for the call's tuning. One that the device cannot build or hold is a misfit. */
+adl_step adl_call_kernel(adl_call *call, const adl_program *program, const char *name);
+
+/* A tile's items for each work-item: `items`, halved as often as this turn of planning asks. */
+uint32_t adl_call_items(adl_call *call, uint32_t items);
+
+/* Whether a kernel may declare this much local memory. */
+bool adl_call_holds(const adl_call *call, size_t local_memory);
+
+void adl_call_launch(adl_call *call, adl_step step, size_t groups, const adl_arg *args,
+                     size_t arg_count);
+
+/* Whether a count needs a wide program. The margin lets a narrow index run a grid past the end. */
+static inline bool adl_is_wide(size_t count) {
+    return count > INT32_MAX;
+}
+
+/* The arguments for a kernel's INDICES(name): a span of U32 or U64, which may be absent. */
+#define ADL_INDICES_ARGS(span) adl_arg_span(span), adl_arg_u32((span).type == ADL_U64)
+
+/* The arguments for a kernel's LENGTH_PARAMETERS: `capacity` elements, or fewer if the span
+ * `limit`, a desc's .count, says so. */
+#define ADL_LENGTH_ARGS(limit, capacity) ADL_INDICES_ARGS(limit), adl_arg_u64(capacity)
+
+#endif
