@@ -13,5 +13,6 @@
 #include <adl/histogram.h>
 #include <adl/primitive.h>
 #include <adl/sort.h>
+#include <adl/top_k.h>
 
 #endif
