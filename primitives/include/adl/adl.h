@@ -11,7 +11,12 @@
 
 #include <adl/fill.h>
 #include <adl/histogram.h>
+#include <adl/operator.h>
 #include <adl/primitive.h>
+#include <adl/reduce.h>
+#include <adl/runs.h>
+#include <adl/scan.h>
+#include <adl/select.h>
 #include <adl/sort.h>
 #include <adl/top_k.h>
 
