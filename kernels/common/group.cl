@@ -27,3 +27,14 @@ INLINE group_sum group_prefix_sum(local group_space *space, uint value) {
     }
     return sum;
 }
+
+/* The same for indices, without the total. */
+INLINE index_t group_prefix_index(local group_space *space, index_t value) {
+#if WIDE
+    const uint low = group_prefix_sum(space, (uint)value & 0xFFFFF).before;
+    local_barrier();
+    return ((ulong)group_prefix_sum(space, (uint)(value >> 20)).before << 20) + low;
+#else
+    return group_prefix_sum(space, value).before;
+#endif
+}

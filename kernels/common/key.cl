@@ -28,11 +28,11 @@ typedef struct {
 
 INLINE ordinal_t ordinal_of(key_bits key, key_order order) {
 #if KEY_IS_FLOAT
-    /* Counting outwards from the middle gives both zeros one ordinal. */
-    const ordinal_t middle = (ordinal_t)1 << (8 * KEY_BYTES - 1);
-    const ordinal_t magnitude = key & (middle - 1);
-    const ordinal_t number = key & middle ? middle - magnitude : middle + magnitude;
-    const ordinal_t bits = magnitude > (ordinal_t)order.infinity ? 2 * middle - 1 : number;
+    /* Counting outwards from the middle gives both zeros one ordinal, and -inf the ordinal 0. */
+    const ordinal_t infinity = (ordinal_t)order.infinity;
+    const ordinal_t magnitude = key & (ordinal_t)order.mask >> 1;
+    const ordinal_t number = key == magnitude ? infinity + magnitude : infinity - magnitude;
+    const ordinal_t bits = magnitude > infinity ? (ordinal_t)order.mask : number;
     return bits ^ (ordinal_t)order.flip;
 #else
     return ((ordinal_t)key >> order.first_bit ^ (ordinal_t)order.flip) & (ordinal_t)order.mask;

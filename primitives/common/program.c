@@ -71,7 +71,7 @@ static void define_tuning(const adl_call *call, adl_program *program) {
     adl_define(program, "COMPUTE_CAPABILITY", call->info->compute_capability);
 }
 
-adl_step adl_call_kernel(adl_call *call, const adl_program *program, const char *name) {
+static adl_step build(adl_call *call, const adl_program *program, const char *name) {
     adl_step step = {NULL, program->threads};
     check_local_memory(call, name, program->local_memory);
     if (!adl_call_ok(call)) return step;
@@ -95,6 +95,16 @@ adl_step adl_call_kernel(adl_call *call, const adl_program *program, const char 
     check_local_memory(call, name, built->local_memory);
     check_group_size(call, built, program->threads);
     return step;
+}
+
+adl_step adl_call_kernel(adl_call *call, const adl_program *program, const char *name) {
+    if (program->wide && (call->flags & ADL_PREPARE)) {
+        /* The same call on fewer elements must not have to build. */
+        adl_program narrow = *program;
+        narrow.wide = false;
+        build(call, &narrow, name);
+    }
+    return build(call, program, name);
 }
 
 void adl_call_launch(adl_call *call, adl_step step, size_t groups, const adl_arg *args,

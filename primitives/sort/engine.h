@@ -15,4 +15,11 @@ typedef struct adl_sort_job {
     adl_key key;
 } adl_sort_job;
 
+/* Sets the defines that kernels/sort/element.cl asks for. */
+static inline void adl_define_sort_job(adl_program *program, const adl_sort_job *job) {
+    adl_define_key(program, &job->key);
+    adl_define(program, "ELEMENT_BYTES", adl_type_size(job->keys.type));
+    adl_define(program, "VALUE_BYTES", adl_type_size(job->values.type));
+}
+
 #endif

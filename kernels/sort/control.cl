@@ -1,0 +1,94 @@
+/* What the kernels of one tile sort share: three arrays, and the plan that says how the elements
+ * travel between them. The plan is made on the device, so the host never waits to hear it. */
+#pragma once
+#include "sort/element.cl"
+
+typedef struct {
+    global element_t *keys;
+    global value_t *values;
+} sort_array;
+
+/* In place, the input is the output. */
+enum { INPUT, OUTPUT, SPARE };
+
+#define SORT_PARAMETERS                                                                            \
+    SPAN(element_t, keys_in), SPAN(element_t, keys_out), SPAN(element_t, keys_spare),              \
+        SPAN(value_t, values_in), SPAN(value_t, values_out), SPAN(value_t, values_spare),          \
+        key_order order
+
+typedef struct {
+    sort_array input, output, spare;
+} sort_arrays;
+
+#define SORT_ARRAYS                                                                                \
+    {                                                                                              \
+        {START(keys_in), START(values_in)}, {START(keys_out), START(values_out)}, {                \
+            START(keys_spare), START(values_spare)                                                 \
+        }                                                                                          \
+    }
+
+INLINE sort_array pick_array(sort_arrays arrays, uint which) {
+    sort_array array = arrays.spare;
+    if (which == INPUT) array = arrays.input;
+    if (which == OUTPUT) array = arrays.output;
+    return array;
+}
+
+INLINE sort_array array_from(sort_array array, index_t first) {
+    const sort_array rest = {array.keys + first, array.values + first};
+    return rest;
+}
+
+#define MAX_STEPS 8
+
+/* First come `steps` stable passes over everything, each on one digit. Then each listed segment is
+ * sorted by itself on its lowest `finish_places` digits, on its way to the output. The host's
+ * CONTROL_BYTES covers this struct. */
+typedef struct {
+    uint steps;
+    uint places[MAX_STEPS];
+    uint first_target; /* later steps alternate between OUTPUT and SPARE */
+    uint finish_source;
+    uint finish_places;
+
+    uint segment_count, run_count;
+    uint tickets[MAX_STEPS], tiles_done[MAX_STEPS];
+    index_t totals[KEY_BYTES][RADIX]; /* how many keys have each digit */
+} sort_control;
+
+#define CONTROL_PARAMETERS SPAN(uchar, control)
+#define CONTROL ((global sort_control *)START(control))
+
+INLINE uint target_of_step(global const sort_control *control, uint step) {
+    return step % 2 ? OUTPUT + SPARE - control->first_target : control->first_target;
+}
+
+INLINE uint source_of_step(global const sort_control *control, uint step) {
+    return step ? target_of_step(control, step - 1) : INPUT;
+}
+
+INLINE void clear_counters(global sort_control *control) {
+    control->segment_count = control->run_count = 0;
+    for (uint step = 0; step < MAX_STEPS; step++) {
+        control->tickets[step] = control->tiles_done[step] = 0;
+    }
+}
+
+typedef struct {
+    index_t start, end;
+} segment;
+
+/* A part of a long segment, for one work-group. Its segment's runs are [first_run, end_run). */
+typedef struct {
+    index_t start, end;
+    index_t segment_start, segment_end;
+    index_t first_run, end_run;
+} run;
+
+/* Only offsets that make no sense can overfill the list. */
+INLINE void list_segment(global sort_control *control, global segment *list, uint room,
+                         index_t start, index_t end) {
+    const uint at = atomic_inc(&control->segment_count);
+    const segment listed = {start, end};
+    if (at < room) list[at] = listed;
+}

@@ -1,0 +1,304 @@
+#include "sort/tiles.h"
+
+#include "common/check.h"
+#include "sort/shapes.h"
+
+enum {
+    RADIX = 256,
+    CONTROL_BYTES = 128 + 8 * RADIX * 8, /* a sort_control at its largest */
+    WORDS_IN_SEGMENT = 2,
+    WORDS_IN_RUN = 6,
+    TINY = 192, /* up to here, comparing a segment's keys beats giving it a work-group */
+    TINY_ITEMS = 8,
+    MOST_RUNS = 1024,
+    /* One work-group sorts this share of the input in about the time that all take for the whole.
+     */
+    LONGEST_SHARE = 192,
+    REGISTERS_PER_UNIT = 65536
+};
+
+static bool has_segments(const adl_sort_job *job) {
+    return job->segments.type || job->segment_length;
+}
+
+static size_t segment_count(const adl_sort_job *job) {
+    return job->segments.type ? job->segments.count - 1
+                              : adl_ceil_div(job->keys.count, job->segment_length);
+}
+
+static size_t pair_bytes(const adl_sort_job *job) {
+    return adl_type_size(job->keys.type) + adl_type_size(job->values.type);
+}
+
+static uint32_t place_count(const adl_sort_job *job) {
+    return (job->key.bit_count + 7) / 8;
+}
+
+static adl_type index_type(const adl_tile_sort *sort) {
+    return sort->base.wide ? ADL_U64 : ADL_U32;
+}
+
+static const adl_sort_shapes *shapes_of(const adl_call *call, const adl_sort_job *job) {
+    return adl_sort_shapes_for(call->tuning.row, pair_bytes(job));
+}
+
+/* A program that includes tile.cl. `*tile` receives its tile's length. */
+static adl_program tile_program(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort,
+                                const char *source, adl_tile_shape shape, size_t *tile) {
+    const uint32_t items = adl_call_items(call, shape.items);
+    *tile = (size_t)shape.threads * items;
+
+    adl_program program = sort->base;
+    program.source = source;
+    program.threads = shape.threads;
+    program.registers = REGISTERS_PER_UNIT / (shape.threads * shape.groups_per_unit) / 8 * 8;
+    program.local_memory =
+        *tile * pair_bytes(job) + shape.threads / call->tuning.warp_size * RADIX * sizeof(uint32_t);
+    adl_define(&program, "ITEMS", items);
+    return program;
+}
+
+static void plan_survey(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort) {
+    const bool nvidia = call->tuning.row == ADL_ROW_NVIDIA;
+    const size_t counters = (size_t)job->key.size * RADIX;
+    const size_t most_bytes = nvidia ? 128 << 10 : 16 << 10;
+    size_t columns = adl_min(32, most_bytes / (counters * sizeof(uint32_t)));
+    while (columns > 1 && !adl_call_holds(call, columns * counters * sizeof(uint32_t)))
+        columns /= 2;
+
+    adl_program program = sort->base;
+    program.source = adl_sort_survey_cl;
+    program.threads = nvidia && call->info->max_group_size >= 1024 ? 1024 : RADIX;
+    adl_define(&program, "COLUMNS", columns);
+    sort->count = adl_call_kernel(call, &program, "sort_count");
+    sort->plan = adl_call_kernel(call, &program, "sort_plan");
+
+    /* A group's counters are 32 bits, and the plan sums all groups' by itself. */
+    const size_t longest = program.threads * (call->tuning.short_loops ? (size_t)2048 : 1 << 20);
+    const size_t filling = adl_min(call->info->compute_units * (nvidia ? 1U : 8U), 1024);
+    const size_t useful = adl_ceil_div(job->keys.count, (size_t)program.threads * 16);
+    sort->counting_groups =
+        adl_max(adl_min(filling, useful), adl_ceil_div(job->keys.count, longest));
+    adl_call_scratch(call, &sort->digit_counts, ADL_U32, sort->counting_groups * counters);
+}
+
+static void plan_sweep(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort) {
+    const adl_tile_shape shape = shapes_of(call, job)->pass;
+    size_t tile = 0;
+    const adl_program program = tile_program(call, job, sort, adl_sort_sweep_cl, shape, &tile);
+    sort->sweep = adl_call_kernel(call, &program, "sort_sweep");
+
+    const size_t tiles = adl_ceil_div(job->keys.count, tile);
+    const size_t state_bytes = tiles * RADIX * adl_type_size(index_type(sort));
+    sort->sweeping_groups = adl_min(tiles, call->info->compute_units * shape.groups_per_unit);
+    adl_call_scratch(call, &sort->states, ADL_RECORD(16), state_bytes / 16);
+}
+
+/* Each of `long_segments` segments may end in a short run. */
+static void plan_runs(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort,
+                      size_t long_segments) {
+    size_t tile = 0;
+    const adl_program program =
+        tile_program(call, job, sort, adl_sort_runs_cl, shapes_of(call, job)->pass, &tile);
+    sort->count_runs = adl_call_kernel(call, &program, "sort_count_runs");
+    sort->sum_runs = adl_call_kernel(call, &program, "sort_sum_runs");
+    sort->scatter_runs = adl_call_kernel(call, &program, "sort_scatter_runs");
+
+    const size_t tiles = adl_ceil_div(job->keys.count, tile);
+    const size_t runs =
+        adl_max(adl_min(tiles, MOST_RUNS), call->tuning.short_loops ? tiles / 32 : 1);
+    sort->run_length = adl_max(adl_ceil_div(tiles, runs), 1) * tile;
+    sort->run_room = runs + long_segments;
+    adl_call_scratch(call, &sort->run_counts, index_type(sort), RADIX * (sort->run_room + 1));
+}
+
+static void plan_finish(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort) {
+    const adl_tile_shape shape = shapes_of(call, job)->finish;
+    adl_program program =
+        tile_program(call, job, sort, adl_sort_finish_cl, shape, &sort->finish_tile);
+    uint32_t bin_bits = 0;
+    while ((size_t)1 << bin_bits < adl_max(sort->finish_tile, 8 * shape.threads)) bin_bits++;
+    adl_define(&program, "BIN_BITS", bin_bits);
+    sort->finish = adl_call_kernel(call, &program, "sort_finish");
+    sort->cut = adl_call_kernel(call, &program, "sort_cut");
+
+    /* Many more groups than fit at once, so that the device evens out segments of any lengths. */
+    const size_t at_once = call->info->compute_units * shape.groups_per_unit;
+    sort->finishing_groups = call->tuning.short_loops ? SIZE_MAX : 16 * at_once;
+    sort->longest_segment = call->tuning.short_loops
+                                ? 4 * sort->finish_tile
+                                : adl_max(16 * sort->finish_tile, job->keys.count / LONGEST_SHARE);
+}
+
+static void plan_segment_list(adl_call *call, adl_tile_sort *sort, size_t room) {
+    sort->segment_room = room;
+    adl_call_scratch(call, &sort->segments, index_type(sort), WORDS_IN_SEGMENT * room);
+    adl_call_scratch(call, &sort->control, ADL_U8, CONTROL_BYTES);
+}
+
+/* The distance between the probes that cut the buckets into segments. It leaves a tile some room
+ * for the bucket that a probe falls in, and gives every compute unit work. */
+static size_t widest_spacing(const adl_tile_sort *sort) {
+    return sort->finish_tile - sort->finish_tile / 8;
+}
+
+static size_t probe_spacing(const adl_call *call, const adl_sort_job *job,
+                            const adl_tile_sort *sort) {
+    const size_t even = adl_ceil_div(job->keys.count, call->info->compute_units);
+    return adl_min(adl_max(even, sort->finish.threads), widest_spacing(sort));
+}
+
+static void plan_whole(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort) {
+    plan_survey(call, job, sort);
+    if (call->tuning.row == ADL_ROW_NVIDIA) {
+        plan_sweep(call, job, sort);
+    } else {
+        plan_runs(call, job, sort, 0);
+    }
+    const size_t most_probes =
+        job->keys.count / widest_spacing(sort) + call->info->compute_units + 1;
+    plan_segment_list(call, sort, 2 * most_probes);
+}
+
+static size_t longest_possible(const adl_sort_job *job) {
+    return job->segment_length ? adl_min(job->segment_length, job->keys.count) : job->keys.count;
+}
+
+static void plan_segments(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort) {
+    adl_program program = sort->base;
+    program.source = adl_sort_segments_cl;
+    program.threads = RADIX;
+    adl_define(&program, "ITEMS", adl_call_items(call, TINY_ITEMS));
+    adl_define(&program, "TINY", TINY);
+    sort->plan_segments = adl_call_kernel(call, &program, "sort_plan_segments");
+    sort->tiny_segments = adl_call_kernel(call, &program, "sort_tiny_segments");
+    plan_segment_list(call, sort, adl_min(segment_count(job), job->keys.count / TINY));
+
+    /* A smaller call has a lower bar for huge segments, and must find their kernels prepared. */
+    const size_t bar = adl_min(sort->longest_segment, 16 * sort->finish_tile);
+    if (longest_possible(job) <= bar) return;
+    plan_runs(call, job, sort, job->keys.count / sort->longest_segment + 1);
+    adl_call_scratch(call, &sort->runs, index_type(sort), WORDS_IN_RUN * sort->run_room);
+}
+
+void adl_tile_sort_plan(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort) {
+    /* A look-back state spends two bits of its index on a mark. */
+    *sort = (adl_tile_sort){.base.wide = adl_is_wide(2 * job->keys.count)};
+    adl_define_sort_job(&sort->base, job);
+
+    adl_call_scratch(call, &sort->spare_keys, job->keys.type, job->keys.count);
+    if (job->values.type)
+        adl_call_scratch(call, &sort->spare_values, job->values.type, job->keys.count);
+    plan_finish(call, job, sort);
+    if (has_segments(job)) {
+        plan_segments(call, job, sort);
+    } else if (job->keys.count > sort->finish_tile) {
+        plan_whole(call, job, sort);
+    }
+}
+
+/* The arguments for the kernels' SORT_PARAMETERS, and for what nearly all of them take next. */
+#define SORT_ARGS(job, sort)                                                                       \
+    adl_arg_span((job)->keys), adl_arg_span((job)->keys_out), adl_arg_span((sort)->spare_keys),    \
+        adl_arg_span((job)->values), adl_arg_span((job)->values_out),                              \
+        adl_arg_span((sort)->spare_values), adl_arg_value(&(job)->key, sizeof(job)->key)
+#define CONTROL_ARGS(job, sort)                                                                    \
+    ADL_LENGTH_ARGS((job)->limit, (job)->keys.count), adl_arg_span((sort)->control)
+#define SEGMENT_LIST_ARGS(sort)                                                                    \
+    adl_arg_span((sort)->segments), adl_arg_u32((uint32_t)(sort)->segment_room)
+#define RUN_LIST_ARGS(sort)                                                                        \
+    adl_arg_span((sort)->runs), adl_arg_u32((uint32_t)(sort)->run_room),                           \
+        adl_arg_u64((sort)->run_length)
+
+static void launch_survey(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort) {
+    adl_call_launch(call, sort->count, sort->counting_groups,
+                    ADL_ARGS(adl_arg_span(job->keys), adl_arg_value(&job->key, sizeof job->key),
+                             ADL_LENGTH_ARGS(job->limit, job->keys.count),
+                             adl_arg_span(sort->digit_counts), adl_arg_span(sort->states),
+                             adl_arg_u64(sort->states.count)));
+
+    const bool in_place = adl_same_span(job->keys, job->keys_out) ||
+                          (job->values.type && adl_same_span(job->values, job->values_out));
+    /* Buckets scatter around their likely length. */
+    const size_t bucket_goal = sort->finish_tile - sort->finish_tile / 32;
+    adl_call_launch(call, sort->plan, 1,
+                    ADL_ARGS(ADL_LENGTH_ARGS(job->limit, job->keys.count),
+                             adl_arg_span(sort->digit_counts),
+                             adl_arg_u32((uint32_t)sort->counting_groups),
+                             adl_arg_span(sort->control), adl_arg_u32((uint32_t)bucket_goal),
+                             adl_arg_u64(sort->longest_segment), adl_arg_u32(in_place)));
+}
+
+static void launch_sweeps(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort) {
+    const uint32_t launches = call->tuning.warp == ADL_WARP_PTX ? 1 : place_count(job);
+    for (uint32_t step = 0; step < launches; step++) {
+        adl_call_launch(call, sort->sweep, sort->sweeping_groups,
+                        ADL_ARGS(SORT_ARGS(job, sort), CONTROL_ARGS(job, sort),
+                                 adl_arg_span(sort->states), adl_arg_u32(step)));
+    }
+}
+
+static void launch_runs(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort,
+                        uint32_t steps) {
+    enum { SORT_ARG_COUNT = 7 };
+    for (uint32_t step = 0; step < steps; step++) {
+        const adl_arg args[] = {SORT_ARGS(job, sort), CONTROL_ARGS(job, sort), adl_arg_u32(step),
+                                RUN_LIST_ARGS(sort), adl_arg_span(sort->run_counts)};
+        const size_t count = sizeof args / sizeof *args;
+        adl_call_launch(call, sort->count_runs, sort->run_room, args, count);
+        adl_call_launch(call, sort->sum_runs, RADIX, args + SORT_ARG_COUNT, count - SORT_ARG_COUNT);
+        adl_call_launch(call, sort->scatter_runs, sort->run_room, args, count);
+    }
+}
+
+static void launch_finish(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort,
+                          size_t most_segments) {
+    adl_call_launch(
+        call, sort->finish, adl_min(most_segments, sort->finishing_groups),
+        ADL_ARGS(SORT_ARGS(job, sort), CONTROL_ARGS(job, sort), SEGMENT_LIST_ARGS(sort)));
+}
+
+static void launch_whole(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort) {
+    launch_survey(call, job, sort);
+    if (call->tuning.row == ADL_ROW_NVIDIA) {
+        launch_sweeps(call, job, sort);
+    } else {
+        launch_runs(call, job, sort, place_count(job));
+    }
+    const size_t spacing = probe_spacing(call, job, sort);
+    const size_t probes = adl_ceil_div(job->keys.count, spacing);
+    adl_call_launch(call, sort->cut, adl_ceil_div(probes, sort->cut.threads / 2 - 1),
+                    ADL_ARGS(SORT_ARGS(job, sort), CONTROL_ARGS(job, sort), SEGMENT_LIST_ARGS(sort),
+                             adl_arg_u32((uint32_t)spacing)));
+    launch_finish(call, job, sort, 2 * probes);
+}
+
+static void launch_segments(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort) {
+    const size_t count = segment_count(job);
+    const size_t longest = longest_possible(job);
+    const size_t even = adl_ceil_div(count, (size_t)call->info->compute_units * 8);
+    const size_t batch = adl_min(adl_max(even, 1), call->tuning.short_loops ? 64 : RADIX);
+
+    adl_call_launch(
+        call, sort->plan_segments, 1,
+        ADL_ARGS(adl_arg_value(&job->key, sizeof job->key), adl_arg_span(sort->control)));
+    adl_call_launch(
+        call, sort->tiny_segments, adl_ceil_div(count, batch),
+        ADL_ARGS(SORT_ARGS(job, sort), CONTROL_ARGS(job, sort), ADL_INDICES_ARGS(job->segments),
+                 adl_arg_u64(longest), adl_arg_u64(count), adl_arg_u32((uint32_t)batch),
+                 SEGMENT_LIST_ARGS(sort), adl_arg_u64(sort->longest_segment), RUN_LIST_ARGS(sort)));
+    if (longest > TINY) launch_finish(call, job, sort, sort->segment_room);
+    if (longest > sort->longest_segment) {
+        launch_runs(call, job, sort, place_count(job) + place_count(job) % 2);
+    }
+}
+
+void adl_tile_sort_launch(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort) {
+    if (has_segments(job)) {
+        launch_segments(call, job, sort);
+    } else if (job->keys.count > sort->finish_tile) {
+        launch_whole(call, job, sort);
+    } else {
+        launch_finish(call, job, sort, 1);
+    }
+}

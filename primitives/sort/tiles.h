@@ -1,0 +1,39 @@
+/* The sort of the nvidia and gpu rows. docs/architecture.md tells how its kernels fit together. */
+#ifndef ADL_PRIMITIVES_SORT_TILES_H
+#define ADL_PRIMITIVES_SORT_TILES_H
+
+#include "sort/engine.h"
+
+typedef struct adl_tile_sort {
+    adl_program base; /* the defines that all its programs share */
+    adl_span spare_keys, spare_values, control;
+
+    /* Counting every digit, and planning from the counts. */
+    adl_step count, plan;
+    adl_span digit_counts;
+    size_t counting_groups;
+
+    /* Passes by look-back. */
+    adl_step sweep;
+    adl_span states;
+    size_t sweeping_groups;
+
+    /* Passes by runs. */
+    adl_step count_runs, sum_runs, scatter_runs;
+    adl_span runs, run_counts;
+    size_t run_room, run_length;
+
+    /* Finishing, a work-group to a segment. */
+    adl_step cut, finish;
+    adl_span segments;
+    size_t segment_room, finish_tile, finishing_groups;
+    size_t longest_segment; /* that one work-group is given */
+
+    /* A caller's segments. */
+    adl_step plan_segments, tiny_segments;
+} adl_tile_sort;
+
+void adl_tile_sort_plan(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort);
+void adl_tile_sort_launch(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort);
+
+#endif
