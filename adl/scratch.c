@@ -1,0 +1,302 @@
+/* The scratch pool: a stack that runs through a row of blocks. Pieces are placed in order, each in
+ * the first block from the top of the stack that has room, so smaller pieces fit wherever larger
+ * ones did. The queue is in order, so what one job gives back the next may take at once. */
+#include "internal.h"
+
+#include <stdlib.h>
+
+enum { MAX_BLOCKS = 128, LINE = 256, MIN_ALIGNMENT = 16, MAX_PADDING = 16384 };
+
+typedef struct position {
+    size_t block, offset;
+    size_t taken; /* by all open jobs */
+} position;
+
+struct adl_scratch_pool {
+    adl_buffer *blocks[MAX_BLOCKS];
+    size_t block_count;
+    bool borrowed;     /* the only block is the caller's */
+    adl_buffer *empty; /* what pieces of no elements lie in */
+    size_t held, limit;
+    size_t peak; /* the most that was taken at once since the last trim */
+    position top;
+    position job_starts[ADL_MAX_JOB_DEPTH];
+};
+
+static size_t saturating_add(size_t a, size_t b) {
+    return a > SIZE_MAX - b ? SIZE_MAX : a + b;
+}
+
+/* The least multiple of `size` that is also one of a power of two. */
+static size_t common_multiple(size_t size, size_t power_of_two) {
+    while (size & (power_of_two - 1)) size *= 2;
+    return size;
+}
+
+/* Spans count in elements, so a piece starts on a whole one. */
+static size_t alignment_of(size_t element_size) {
+    const size_t on_line = common_multiple(element_size, LINE);
+    return on_line <= MAX_PADDING ? on_line : common_multiple(element_size, MIN_ALIGNMENT);
+}
+
+/* Whole lines that hold the piece wherever they lie, so that sizes simply add up. */
+static size_t footprint(const adl_scratch_piece *piece) {
+    const size_t size = adl_type_size(piece->type);
+    if (!size || !piece->count) return 0;
+    if (piece->count > SIZE_MAX / 2 / size) return SIZE_MAX;
+    const size_t alignment = alignment_of(size);
+    const size_t padding = alignment - (alignment % LINE ? MIN_ALIGNMENT : LINE);
+    return (piece->count * size + padding + LINE - 1) / LINE * LINE;
+}
+
+size_t adl_scratch_size(const adl_scratch_piece *pieces, size_t piece_count) {
+    size_t total = 0;
+    for (size_t i = 0; pieces && i < piece_count; i++) {
+        total = saturating_add(total, footprint(&pieces[i]));
+    }
+    return total;
+}
+
+static size_t largest_block(const adl_device *device) {
+    return device->info.max_buffer_size < SIZE_MAX ? (size_t)device->info.max_buffer_size
+                                                   : SIZE_MAX;
+}
+
+/* A piece that nearly fills the largest block starts it, and needs no padding. */
+static size_t room_for(const adl_device *device, const adl_scratch_piece *piece) {
+    return adl_smaller(footprint(piece), largest_block(device));
+}
+
+/* Returns how many of the pieces fit, and moves `top` past them. Sets their spans if asked. */
+static size_t place(const adl_device *device, position *top, const adl_scratch_piece *pieces,
+                    size_t count, bool set_spans) {
+    const adl_scratch_pool *pool = device->scratch;
+    for (size_t i = 0; i < count; i++) {
+        const size_t room = room_for(device, &pieces[i]);
+        adl_span span = {pool->empty, 0, pieces[i].count, pieces[i].type, 0};
+        if (room) {
+            position at = *top;
+            while (at.block < pool->block_count &&
+                   room > pool->blocks[at.block]->size - at.offset) {
+                at.block++;
+                at.offset = 0;
+            }
+            if (at.block == pool->block_count) return i;
+            const size_t size = adl_type_size(span.type);
+            const size_t alignment = alignment_of(size);
+            span.buffer = pool->blocks[at.block];
+            span.first = (at.offset + alignment - 1) / alignment * alignment / size;
+            *top = (position){at.block, at.offset + room, at.taken + room};
+        }
+        if (set_spans) *pieces[i].span = span;
+    }
+    return count;
+}
+
+static void free_blocks_from(adl_scratch_pool *pool, size_t first) {
+    while (pool->block_count > first) {
+        adl_buffer *block = pool->blocks[--pool->block_count];
+        pool->held -= block->size;
+        adl_buffer_release(block);
+    }
+}
+
+static adl_status add_block(const char *call, adl_device *device, size_t size) {
+    adl_scratch_pool *pool = device->scratch;
+    if (pool->block_count == MAX_BLOCKS) {
+        return adl_fail(ADL_E_MEMORY,
+                        "%s: one job made the pool grow %d times; take pieces together", call,
+                        MAX_BLOCKS);
+    }
+    const adl_status status =
+        adl_allocate(call, device, ADL_U8, size, NULL, &pool->blocks[pool->block_count]);
+    if (status) return status;
+    pool->block_count++;
+    pool->held += size;
+    return ADL_SUCCESS;
+}
+
+/* Replaces the blocks that hold nothing with ones that the pieces fit in. The new ones also have
+ * room for the largest job so far, which may have been prepared. */
+static adl_status grow(const char *call, adl_device *device, const adl_scratch_piece *pieces,
+                       size_t count) {
+    adl_scratch_pool *pool = device->scratch;
+    const size_t held_before = pool->held;
+    free_blocks_from(pool, pool->top.taken ? pool->top.block + 1 : 0);
+    const size_t promised =
+        pool->top.taken ? adl_smaller(held_before, pool->held + pool->peak) : pool->peak;
+    const size_t largest = largest_block(device);
+
+    position top = pool->top;
+    size_t placed = place(device, &top, pieces, count, false);
+    while (placed < count) {
+        size_t size = 0;
+        size_t end = placed;
+        for (; end < count && room_for(device, &pieces[end]) <= largest - size; end++) {
+            size += room_for(device, &pieces[end]);
+        }
+        if (end == count && promised > pool->held + size) {
+            size = adl_smaller(promised - pool->held, largest);
+        }
+        const adl_status status = add_block(call, device, size);
+        if (status) return status;
+        placed += place(device, &top, pieces + placed, count - placed, false);
+    }
+    return ADL_SUCCESS;
+}
+
+static adl_status check_pieces(const char *call, const adl_device *device,
+                               const adl_scratch_piece *pieces, size_t count) {
+    if (count && !pieces) return adl_fail_null(call, "pieces");
+    for (size_t i = 0; i < count; i++) {
+        const adl_status status = adl_check_type(call, pieces[i].type);
+        if (status) return status;
+        if (!pieces[i].span || pieces[i].reserved) {
+            return adl_fail(ADL_E_ARGUMENT, "%s: pieces[%zu].%s", call, i,
+                            pieces[i].span ? "reserved is not 0" : "span is NULL");
+        }
+        const size_t size = adl_type_size(pieces[i].type);
+        if (pieces[i].count > largest_block(device) / size) {
+            return adl_fail(ADL_E_MEMORY,
+                            "%s: scratch of %zu elements of %zu bytes is more than the device's "
+                            "largest buffer, %zu bytes",
+                            call, pieces[i].count, size, largest_block(device));
+        }
+    }
+    return ADL_SUCCESS;
+}
+
+static adl_status take(const char *call, adl_device *device, const adl_scratch_piece *pieces,
+                       size_t count) {
+    adl_scratch_pool *pool = device->scratch;
+    if (!device->job_depth) {
+        return adl_fail(ADL_E_ARGUMENT, "%s: scratch belongs to a job; call adl_job_begin first",
+                        call);
+    }
+    adl_status status = check_pieces(call, device, pieces, count);
+    if (status) return status;
+
+    const size_t needed = saturating_add(pool->top.taken, adl_scratch_size(pieces, count));
+    const size_t allowed = pool->borrowed ? pool->held : pool->limit;
+    if (needed > allowed) {
+        return adl_fail(ADL_E_MEMORY, "%s: the job needs %zu bytes of scratch, and %s %zu", call,
+                        needed,
+                        pool->borrowed ? "the buffer given to adl_scratch_use holds"
+                                       : "adl_scratch_limit allows",
+                        allowed);
+    }
+    position top = pool->top;
+    if (place(device, &top, pieces, count, false) < count) {
+        status = grow(call, device, pieces, count);
+        if (status) return status;
+    }
+    place(device, &pool->top, pieces, count, true);
+    pool->peak = adl_larger(pool->peak, pool->top.taken);
+    return ADL_SUCCESS;
+}
+
+adl_status adl_scratch_take(adl_device *device, const adl_scratch_piece *pieces,
+                            size_t piece_count) {
+    adl_status status = adl_check_open(__func__, device);
+    if (status) return status;
+    adl_mutex_lock(device->mutex);
+    status = take(__func__, device, pieces, piece_count);
+    adl_mutex_unlock(device->mutex);
+    return status;
+}
+
+void adl_scratch_push(adl_device *device) {
+    device->scratch->job_starts[device->job_depth] = device->scratch->top;
+}
+
+void adl_scratch_pop(adl_device *device) {
+    adl_scratch_pool *pool = device->scratch;
+    pool->top = pool->job_starts[device->job_depth];
+    /* A job within the cap can outgrow a block that it already uses. The next gets a single one. */
+    if (!device->job_depth && !pool->borrowed && pool->held > pool->limit) {
+        free_blocks_from(pool, 0);
+    }
+}
+
+size_t adl_scratch_held(adl_device *device) {
+    if (!device || device->closed) return 0;
+    adl_mutex_lock(device->mutex);
+    const size_t held = device->scratch->borrowed ? 0 : device->scratch->held;
+    adl_mutex_unlock(device->mutex);
+    return held;
+}
+
+/* On success the device is locked. */
+static adl_status lock_between_jobs(const char *call, adl_device *device) {
+    const adl_status status = adl_check_open(call, device);
+    if (status) return status;
+    adl_mutex_lock(device->mutex);
+    if (!device->job_depth) return ADL_SUCCESS;
+    adl_mutex_unlock(device->mutex);
+    return adl_fail(ADL_E_ARGUMENT, "%s: the pool cannot change inside a job; end the job first",
+                    call);
+}
+
+static void trim(adl_scratch_pool *pool) {
+    if (!pool->borrowed) free_blocks_from(pool, 0);
+    pool->peak = 0;
+}
+
+adl_status adl_scratch_trim(adl_device *device) {
+    const adl_status status = lock_between_jobs(__func__, device);
+    if (status) return status;
+    trim(device->scratch);
+    adl_mutex_unlock(device->mutex);
+    return ADL_SUCCESS;
+}
+
+adl_status adl_scratch_limit(adl_device *device, size_t bytes) {
+    const adl_status status = lock_between_jobs(__func__, device);
+    if (status) return status;
+    adl_scratch_pool *pool = device->scratch;
+    pool->limit = bytes;
+    if (adl_larger(pool->held, pool->peak) > bytes) trim(pool);
+    adl_mutex_unlock(device->mutex);
+    return ADL_SUCCESS;
+}
+
+adl_status adl_scratch_use(adl_device *device, adl_buffer *buffer) {
+    if (device && buffer && buffer->device != device) {
+        return adl_fail(ADL_E_ARGUMENT, "%s: buffer belongs to another device", __func__);
+    }
+    const adl_status status = lock_between_jobs(__func__, device);
+    if (status) return status;
+    adl_scratch_pool *pool = device->scratch;
+    if (buffer) buffer->references++;
+    if (buffer || pool->borrowed) {
+        pool->borrowed = false;
+        trim(pool);
+    }
+    if (buffer) {
+        pool->blocks[pool->block_count++] = buffer;
+        pool->held = buffer->size;
+        pool->borrowed = true;
+    }
+    adl_mutex_unlock(device->mutex);
+    return ADL_SUCCESS;
+}
+
+adl_status adl_scratch_create(const char *call, adl_device *device) {
+    adl_scratch_pool *pool = calloc(1, sizeof *pool);
+    if (!pool) return adl_fail_host_memory(call);
+    pool->limit = SIZE_MAX;
+    const adl_status status = adl_allocate(call, device, ADL_U8, 0, NULL, &pool->empty);
+    if (status) {
+        free(pool);
+    } else {
+        device->scratch = pool;
+    }
+    return status;
+}
+
+void adl_scratch_destroy(adl_device *device) {
+    free_blocks_from(device->scratch, 0);
+    adl_buffer_release(device->scratch->empty);
+    free(device->scratch);
+    device->scratch = NULL;
+}

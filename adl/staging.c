@@ -1,0 +1,159 @@
+/* Large transfers between ordinary memory and a discrete GPU. The bus is ten times faster from
+ * pinned memory, and faster than one thread can copy. So several lanes, a thread each, carry
+ * chunks through two pinned slots: while the bus works on one slot, the thread copies the other. */
+#include "internal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MIN_STAGED_SIZE = 1 << 20,
+    SLOT_SIZE = 2 << 20,
+    MIN_CHUNK_SIZE = 256 << 10,
+    SIZE_PER_LANE = 4 << 20 /* less than this does not repay starting a thread */
+};
+
+struct adl_staging {
+    size_t max_lanes, lane_count;
+    cl_mem memory[ADL_MAX_THREADS];
+    char *slots[ADL_MAX_THREADS];
+};
+
+/* What the lanes of one transfer share. */
+typedef struct route {
+    cl_command_queue queue;
+    cl_mem memory;
+    char *host;
+    size_t offset, size, chunk_size;
+    adl_direction direction;
+    atomic_size_t claimed;
+    atomic_int error;
+} route;
+
+typedef struct lane {
+    route *route;
+    char *slots;
+} lane;
+
+typedef struct chunk {
+    char *slot;
+    size_t start, size;
+    cl_event crossed; /* NULL unless the chunk is on the bus */
+} chunk;
+
+static void send_chunk(route *way, chunk *part) {
+    const size_t offset = way->offset + part->start;
+    cl_int error;
+    if (way->direction == ADL_TO_DEVICE) {
+        memcpy(part->slot, way->host + part->start, part->size);
+        error = clEnqueueWriteBuffer(way->queue, way->memory, CL_FALSE, offset, part->size,
+                                     part->slot, 0, NULL, &part->crossed);
+    } else {
+        error = clEnqueueReadBuffer(way->queue, way->memory, CL_FALSE, offset, part->size,
+                                    part->slot, 0, NULL, &part->crossed);
+    }
+    if (!error) error = clFlush(way->queue);
+    if (error) way->error = error;
+}
+
+static void land_chunk(route *way, chunk *part) {
+    if (!part->crossed) return;
+    const cl_int error = clWaitForEvents(1, &part->crossed);
+    clReleaseEvent(part->crossed);
+    part->crossed = NULL;
+    if (error) {
+        way->error = error;
+    } else if (way->direction == ADL_TO_HOST) {
+        memcpy(way->host + part->start, part->slot, part->size);
+    }
+}
+
+static void run_lane(void *item) {
+    const lane *self = item;
+    route *way = self->route;
+    chunk parts[2] = {{.slot = self->slots}, {.slot = self->slots + SLOT_SIZE}};
+    size_t turn = 0;
+    for (;; turn ^= 1) {
+        chunk *part = &parts[turn];
+        land_chunk(way, part);
+        part->start = atomic_fetch_add(&way->claimed, way->chunk_size);
+        if (part->start >= way->size || way->error) break;
+        part->size = adl_smaller(way->chunk_size, way->size - part->start);
+        send_chunk(way, part);
+    }
+    land_chunk(way, &parts[turn ^ 1]);
+}
+
+static bool add_lane(const adl_device *device) {
+    const size_t size = 2 * (size_t)SLOT_SIZE;
+    cl_int error = CL_SUCCESS;
+    cl_mem memory = clCreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, size, NULL, &error);
+    if (error) return false;
+    char *slots = clEnqueueMapBuffer(device->private_queue, memory, CL_TRUE,
+                                     CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, &error);
+    if (error) {
+        clReleaseMemObject(memory);
+        return false;
+    }
+    adl_staging *staging = device->staging;
+    staging->memory[staging->lane_count] = memory;
+    staging->slots[staging->lane_count++] = slots;
+    return true;
+}
+
+/* Pinning is slow, so lanes are made when first needed, and kept. Returns how many to use. */
+static size_t ready_lanes(adl_device *device, size_t size) {
+    if (!device->staging) {
+        device->staging = calloc(1, sizeof *device->staging);
+        if (!device->staging) return 0;
+        device->staging->max_lanes = adl_smaller(adl_processor_count(), ADL_MAX_THREADS);
+    }
+    const adl_staging *staging = device->staging;
+    const size_t wanted = adl_smaller(adl_larger(size / SIZE_PER_LANE, 1), staging->max_lanes);
+    while (staging->lane_count < wanted) {
+        if (!add_lane(device)) return staging->lane_count;
+    }
+    return wanted;
+}
+
+bool adl_staging_pays(const adl_device *device, size_t size) {
+    return size >= MIN_STAGED_SIZE && device->info.kind == ADL_DEVICE_GPU &&
+           !device->info.shares_host_memory;
+}
+
+bool adl_stage(adl_span span, void *host, adl_direction direction, cl_int *error) {
+    adl_device *device = span.buffer->device;
+    const size_t size = adl_span_size(span);
+    const size_t lane_count = ready_lanes(device, size);
+    if (!lane_count) return false;
+
+    /* Each lane needs several chunks for its copying and the bus to overlap. */
+    size_t chunk_size = SLOT_SIZE;
+    while (chunk_size > MIN_CHUNK_SIZE && chunk_size * lane_count * 4 > size) chunk_size /= 2;
+    route way = {.queue = device->queue,
+                 .memory = span.buffer->memory,
+                 .host = host,
+                 .offset = adl_span_offset(span),
+                 .size = size,
+                 .chunk_size = chunk_size,
+                 .direction = direction};
+    lane lanes[ADL_MAX_THREADS];
+    for (size_t i = 0; i < lane_count; i++) lanes[i] = (lane){&way, device->staging->slots[i]};
+    adl_run_parallel(run_lane, lanes, sizeof *lanes, lane_count);
+    *error = way.error;
+    if (*error) clFinish(device->queue); /* nothing may be left reading a slot */
+    return true;
+}
+
+void adl_staging_destroy(adl_device *device) {
+    adl_staging *staging = device->staging;
+    if (!staging) return;
+    for (size_t i = 0; i < staging->lane_count; i++) {
+        clEnqueueUnmapMemObject(device->private_queue, staging->memory[i], staging->slots[i], 0,
+                                NULL, NULL);
+    }
+    clFinish(device->private_queue);
+    for (size_t i = 0; i < staging->lane_count; i++) clReleaseMemObject(staging->memory[i]);
+    free(staging);
+    device->staging = NULL;
+}

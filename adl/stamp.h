@@ -1,0 +1,34 @@
+/* Time stamps of commands in a queue, by the device's clock or, failing that, the host's. */
+#ifndef ADL_STAMP_H
+#define ADL_STAMP_H
+
+#include "internal.h"
+
+/* In nanoseconds. The host's clock gives only `ended`. */
+typedef struct adl_times {
+    uint64_t queued, submitted, started, ended;
+} adl_times;
+
+typedef struct adl_host_note adl_host_note;
+
+/* A zeroed stamp is a settled one. */
+typedef struct adl_stamp {
+    cl_event event;      /* NULL once `times` is known */
+    adl_host_note *note; /* on the host's clock */
+    adl_times times;
+} adl_stamp;
+
+/* Settles device->clock, by a trial on the private queue the first time. */
+cl_int adl_choose_clock(adl_device *device);
+
+/* Stamps the command of an event, or a marker after all that has been enqueued. Neither waits. */
+cl_int adl_stamp_event(const adl_device *device, cl_event event, adl_stamp *stamp);
+cl_int adl_stamp_queue(const adl_device *device, adl_stamp *stamp);
+
+/* Waits for the command, and fills in its times. */
+cl_int adl_stamp_settle(adl_stamp *stamp);
+
+/* Lets go of the command. */
+void adl_stamp_release(adl_stamp *stamp);
+
+#endif
