@@ -178,7 +178,8 @@ adl_status adl_note_launch(const char *call, const adl_kernel *kernel, cl_event 
     for (adl_stopwatch *watch = kernel->device->listeners; watch; watch = watch->next_listener) {
         launch *added = append(&watch->launches, sizeof *added);
         if (!added) return adl_fail_host_memory(call);
-        added->interval = (adl_interval){.name = kernel->info.name, .split = watch->splits.count};
+        added->interval = (adl_interval){
+            .name = kernel->info.name, .split = watch->splits.count, .kernel = &kernel->info};
         added->marks = watch->marks.count;
         added->enqueued = enqueued;
         const cl_int error = adl_stamp_event(watch->device, event, &added->stamp);

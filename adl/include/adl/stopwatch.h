@@ -6,7 +6,7 @@
 #ifndef ADL_STOPWATCH_H
 #define ADL_STOPWATCH_H
 
-#include <adl/device.h>
+#include <adl/kernel.h>
 
 ADL_BEGIN_C
 
@@ -49,6 +49,7 @@ typedef struct adl_interval {
      * submitted it, and from then until it started. Otherwise 0. */
     double queued_seconds;
     double submitted_seconds;
+    const adl_kernel_info *kernel; /* NULL for a split */
 } adl_interval;
 
 /* The intervals that the splits ended, in order. */
