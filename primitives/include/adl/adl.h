@@ -10,12 +10,15 @@
 #include <adl/stopwatch.h>
 
 #include <adl/fill.h>
+#include <adl/gather.h>
 #include <adl/histogram.h>
+#include <adl/merge.h>
 #include <adl/operator.h>
 #include <adl/primitive.h>
 #include <adl/reduce.h>
 #include <adl/runs.h>
 #include <adl/scan.h>
+#include <adl/search.h>
 #include <adl/select.h>
 #include <adl/sort.h>
 #include <adl/top_k.h>

@@ -1,0 +1,52 @@
+/* Gather and scatter. An element is `units` units, and neighbouring work-items move neighbouring
+ * units, so that a wide record is read and written in whole lines.
+ *
+ *   UNIT_BYTES  1, 2, 4, 8 or 16 */
+#include "common/flat.cl"
+
+typedef BITS_OF_SIZE(UNIT_BYTES) unit_t;
+
+#define SKIPPED ULONG_MAX
+
+/* The side that the indices point into. */
+typedef struct {
+    index_span indices; /* from the element that the tile starts in */
+    uint phase;         /* the unit of that element that the tile starts with */
+    uint units;
+    ulong count;
+} indexed_side;
+
+/* Which of its units belongs to place `at` of the tile. */
+INLINE ulong indexed_unit(indexed_side side, uint at) {
+    const uint unit = side.phase + at;
+    const uint element = side.units == 1 ? unit : unit / side.units;
+    const ulong index = load_index(side.indices, element);
+    return index < side.count ? index * side.units + (unit - element * side.units) : SKIPPED;
+}
+
+KERNEL void move_by_index(SPAN(const unit_t, in), INDICES(indices), SPAN(unit_t, out),
+                          LENGTH_PARAMETERS, ulong indexed_count, uint units, uint scatters) {
+    global const unit_t *in = in_base + in_first * units;
+    global unit_t *out = out_base + out_first * units;
+    const flat_tile tile = own_tile(LENGTH * units);
+    const ulong element = units == 1 ? tile.first : tile.first / units;
+    const indexed_side side = {make_index_span(indices_base, indices_first + element, indices_wide),
+                               tile.first - element * units, units, indexed_count};
+
+    FOR_EACH_BATCH(batch, tile) {
+        ulong indexed[ITEMS];
+        unit_t moved[ITEMS];
+        UNROLL
+        for (uint i = 0, at = batch; i < ITEMS; i++, at += THREADS) {
+            indexed[i] = at < tile.length ? indexed_unit(side, at) : SKIPPED;
+        }
+        UNROLL
+        for (uint i = 0, at = batch; i < ITEMS; i++, at += THREADS) {
+            if (indexed[i] != SKIPPED) moved[i] = in[scatters ? tile.first + at : indexed[i]];
+        }
+        UNROLL
+        for (uint i = 0, at = batch; i < ITEMS; i++, at += THREADS) {
+            if (indexed[i] != SKIPPED) out[scatters ? indexed[i] : tile.first + at] = moved[i];
+        }
+    }
+}

@@ -1,0 +1,22 @@
+/* Kernels whose work-items never talk to each other: each work-group takes one tile of a flat
+ * range. kernels/common/flat.cl is the other half. */
+#ifndef ADL_PRIMITIVES_FLAT_H
+#define ADL_PRIMITIVES_FLAT_H
+
+#include "common/program.h"
+
+typedef struct adl_flat_step {
+    adl_step step;
+    uint32_t tile;
+} adl_flat_step;
+
+/* Gives the program its shape and builds the kernel. `items` is how many accesses a work-item keeps
+ * in flight, by row. */
+adl_flat_step adl_flat_kernel(adl_call *call, adl_program program, const char *name,
+                              const uint32_t items[ADL_ROW_COUNT]);
+
+/* Launches enough tiles for `count` places. */
+void adl_flat_launch(adl_call *call, adl_flat_step flat, size_t count, const adl_arg *args,
+                     size_t arg_count);
+
+#endif

@@ -1,0 +1,70 @@
+#include <adl/gather.h>
+
+#include "common/check.h"
+#include "move.h"
+
+static const uint32_t units_in_flight[ADL_ROW_COUNT] = {4, 4, 1};
+
+typedef struct move_job {
+    adl_span in, indices, out, limit;
+    bool scatters;
+} move_job;
+
+adl_flat_step adl_plan_move(adl_call *call, adl_type type) {
+    adl_program program = {.source = adl_move_gather_cl};
+    adl_define(&program, "UNIT_BYTES", adl_unit_size(type));
+    return adl_flat_kernel(call, program, "move_by_index", units_in_flight);
+}
+
+static void launch(adl_call *call, adl_flat_step move, move_job job) {
+    const uint32_t units = adl_unit_count(job.in.type);
+    adl_flat_launch(call, move, job.indices.count * units,
+                    ADL_ARGS(adl_arg_span(job.in), ADL_INDICES_ARGS(job.indices),
+                             adl_arg_span(job.out), ADL_LENGTH_ARGS(job.limit, job.indices.count),
+                             adl_arg_u64(job.scatters ? job.out.count : job.in.count),
+                             adl_arg_u32(units), adl_arg_u32(job.scatters)));
+}
+
+void adl_launch_gather(adl_call *call, adl_flat_step move, adl_span in, adl_span indices,
+                       adl_span out, adl_span limit) {
+    launch(call, move, (move_job){in, indices, out, limit, false});
+}
+
+void adl_launch_scatter(adl_call *call, adl_flat_step move, adl_span in, adl_span indices,
+                        adl_span out, adl_span limit) {
+    launch(call, move, (move_job){in, indices, out, limit, true});
+}
+
+static void check(adl_call *call, const move_job *job) {
+    adl_check_reads(call, job->in, "in");
+    adl_check_reads(call, job->indices, "indices");
+    adl_check_writes(call, job->out, "out");
+    adl_check_indices(call, job->indices, "indices", 0);
+    adl_check_same_type(call, job->out, "out", job->in, "in");
+    adl_check_same_count(call, job->scatters ? job->in : job->out, job->scatters ? "in" : "out",
+                         job->indices, "indices");
+}
+
+static adl_status run(adl_call *call, move_job job) {
+    check(call, &job);
+    adl_flat_step move = {0};
+    while (adl_call_planning(call)) move = adl_plan_move(call, job.in.type);
+    if (adl_call_reserve(call)) launch(call, move, job);
+    return adl_call_end(call);
+}
+
+adl_status adl_gather(adl_span in, adl_span indices, adl_span out, const adl_gather_desc *desc) {
+    adl_call call;
+    adl_gather_desc options;
+    adl_call_begin(&call, "adl_gather", in, "in");
+    adl_call_desc(&call, &options, sizeof options, desc, 0);
+    return run(&call, (move_job){in, indices, out, options.count, false});
+}
+
+adl_status adl_scatter(adl_span in, adl_span indices, adl_span out, const adl_scatter_desc *desc) {
+    adl_call call;
+    adl_scatter_desc options;
+    adl_call_begin(&call, "adl_scatter", in, "in");
+    adl_call_desc(&call, &options, sizeof options, desc, 0);
+    return run(&call, (move_job){in, indices, out, options.count, true});
+}

@@ -1,0 +1,37 @@
+/* Fill, sequence, gather and scatter as steps of a larger call. Plan each while the call plans, and
+ * launch it as often as needed. A `limit` is a desc's .count, and may be absent. */
+#ifndef ADL_PRIMITIVES_MOVE_H
+#define ADL_PRIMITIVES_MOVE_H
+
+#include "common/flat.h"
+
+/* Zeros a span of any type. */
+adl_flat_step adl_plan_fill(adl_call *call);
+void adl_launch_clear(adl_call *call, adl_flat_step fill, adl_span to, adl_span limit);
+
+/* to[i] = first + i * step, both given as the bits of an element of `type`. */
+adl_flat_step adl_plan_sequence(adl_call *call, adl_type type);
+void adl_launch_sequence(adl_call *call, adl_flat_step sequence, adl_span to, uint64_t first,
+                         uint64_t step, adl_span limit);
+
+/* Both directions for elements of `type`. `limit` applies to `indices`, which are U32 or U64. */
+adl_flat_step adl_plan_move(adl_call *call, adl_type type);
+void adl_launch_gather(adl_call *call, adl_flat_step move, adl_span in, adl_span indices,
+                       adl_span out, adl_span limit);
+void adl_launch_scatter(adl_call *call, adl_flat_step move, adl_span in, adl_span indices,
+                        adl_span out, adl_span limit);
+
+/* The widest access, up to 16 bytes, that every element of `type` is aligned to and made of. */
+static inline uint32_t adl_unit_size(adl_type type) {
+    const uint32_t size = (uint32_t)adl_type_size(type) | 16U;
+    return size & (0U - size);
+}
+
+static inline uint32_t adl_unit_count(adl_type type) {
+    return (uint32_t)adl_type_size(type) / adl_unit_size(type);
+}
+
+/* The bits after the point in a float type; 0 for any other. */
+uint32_t adl_fraction_bits(adl_type type);
+
+#endif
