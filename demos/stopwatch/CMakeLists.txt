@@ -1,0 +1,13 @@
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(libedit QUIET IMPORTED_TARGET libedit)
+endif()
+if(NOT libedit_FOUND)
+  message(STATUS "adl-stopwatch is not built: it needs libedit (Debian: libedit-dev)")
+  return()
+endif()
+
+add_executable(adl-stopwatch main.c commands.c laps.c terminal.c)
+adl_strict(adl-stopwatch)
+target_link_libraries(adl-stopwatch PRIVATE adl::adl PkgConfig::libedit)
+install(TARGETS adl-stopwatch)
