@@ -1,0 +1,43 @@
+/* Elements with their values, as the cpu row moves them. */
+#pragma once
+#include "sort/element.cl"
+
+/* Hints that only a real CPU's compiler knows. */
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#pragma clang diagnostic ignored "-Wpsabi" /* PoCL would print it for vectors that it inlines */
+#define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
+#define STORE_PAST_CACHE(value, address) __builtin_nontemporal_store(value, address)
+#else
+#define PREFETCH(address)
+#define STORE_PAST_CACHE(value, address) (*(address) = (value))
+#endif
+
+typedef struct {
+    global element_t *keys;
+    global value_t *values;
+} items;
+
+#define ITEMS_PARAMETERS(name) SPAN(element_t, name##_keys), SPAN(value_t, name##_values)
+#define ITEMS_OF(name) ((items){START(name##_keys), START(name##_values)})
+
+INLINE items items_from(items all, size_t first) {
+    return (items){all.keys + first, HAS_VALUES ? all.values + first : all.values};
+}
+
+INLINE void copy_items(items from, items to, size_t count) {
+    if (from.keys != to.keys) {
+        global const element_t *restrict source = from.keys;
+        global element_t *restrict target = to.keys;
+        for (size_t i = 0; i < count; i++) target[i] = source[i];
+    }
+    if (HAS_VALUES && from.values != to.values) {
+        global const value_t *restrict source = from.values;
+        global value_t *restrict target = to.values;
+        for (size_t i = 0; i < count; i++) target[i] = source[i];
+    }
+}
+
+/* The bits that it takes to write a number: 0 for 0. */
+INLINE uint bit_width(ulong number) {
+    return 64 - (uint)clz(number);
+}

@@ -1,0 +1,188 @@
+/* Splits a range that is too long for the cache into buckets, with no count beforehand.
+ *
+ * The range is cut into chunks. A work-item deals a chunk out to a small block for each bucket, and
+ * streams every block that fills to the next free place in the pool, linked to the bucket's last.
+ * Memory is thus read and written in order. A bucket is then collected chunk by chunk and block by
+ * block, which keeps equal keys in their order.
+ *
+ *   MOST_BUCKETS  a power of two
+ *   BLOCK         the elements in a block */
+#pragma once
+#include "sort/cpu_items.cl"
+
+#define SAMPLES 256
+#define FEWEST_BUCKET_BITS 5
+#define BUCKET_AIM 16384 /* elements */
+#define DEALT_AT_ONCE 256
+#define BLOCKS_AHEAD 4
+#define CACHE_LINE 64
+
+typedef struct {
+    ulong first, range_first, range_count;
+    uint count;
+    uint first_block;            /* its share of the pool starts here */
+    uint first_chunk, end_chunk; /* of its range */
+} chunk;
+
+/* Even steps through the ordinals. The first and the last bucket also take all beyond them. */
+typedef struct {
+    ulong base;
+    uint shift, last;
+} bucket_map;
+
+/* Where a chunk's buckets went. */
+typedef struct {
+    bucket_map map;
+    uint starts[MOST_BUCKETS + 1]; /* how many of its elements are in earlier buckets */
+    uint heads[MOST_BUCKETS];      /* each bucket's first block */
+    uint rest_block;               /* from here lies what filled no block, packed, */
+    ushort rests[MOST_BUCKETS];    /* each bucket's at this offset */
+} chunk_index;
+
+typedef struct {
+    items blocks;
+    global uint *links; /* each block's successor in its bucket */
+} block_pool;
+
+/* Spreads the buckets over a sample's extent, so that neither bits that all keys share nor a few
+ * outliers waste them. Every chunk of a range draws the same sample. */
+INLINE bucket_map choose_buckets(items range, size_t count, key_order order) {
+    ordinal_t least = ~(ordinal_t)0, greatest = 0;
+    for (ulong i = 1; i <= SAMPLES; i++) {
+        const size_t at = mul_hi(i * 0x9E3779B97F4A7C15UL, (ulong)count);
+        const ordinal_t ordinal = ordinal_of_element(range.keys[at], order);
+        least = min(least, ordinal);
+        greatest = max(greatest, ordinal);
+    }
+    /* So that the least key has a bucket to itself when a bucket is one ordinal. */
+    least = sub_sat(least, (ordinal_t)1);
+
+    const uint bits = max(bit_width(count / BUCKET_AIM), (uint)FEWEST_BUCKET_BITS);
+    const uint last = (uint)min(1UL << bits, (ulong)MOST_BUCKETS) - 1;
+    uint shift = 0;
+    while ((greatest >> shift) - (least >> shift) > last) shift++;
+    return (bucket_map){least >> shift << shift, shift, last};
+}
+
+INLINE uint bucket_of(element_t element, bucket_map map, key_order order) {
+    const ordinal_t above = max(ordinal_of_element(element, order), (ordinal_t)map.base);
+    return (uint)min((above - (ordinal_t)map.base) >> map.shift, (ordinal_t)map.last);
+}
+
+INLINE bool holds_one_ordinal(bucket_map map, uint bucket) {
+    return map.shift == 0 && (bucket > 0 || map.base == 0) && bucket < map.last;
+}
+
+INLINE void stream_bytes(global const void *from, global void *to, uint size) {
+#pragma unroll 8
+    for (uint i = 0; i < size / sizeof(uint4); i++) {
+        STORE_PAST_CACHE(((global const uint4 *)from)[i], (global uint4 *)to + i);
+    }
+}
+
+INLINE void stream_block(items from, items to) {
+    stream_bytes(from.keys, to.keys, BLOCK * ELEMENT_BYTES);
+    if (HAS_VALUES) stream_bytes(from.values, to.values, BLOCK * VALUE_BYTES);
+}
+
+INLINE void prefetch_block(items block) {
+    for (uint i = 0; i < BLOCK; i += CACHE_LINE / ELEMENT_BYTES) PREFETCH(block.keys + i);
+    if (!HAS_VALUES) return;
+    for (uint i = 0; i < BLOCK; i += CACHE_LINE / sizeof(value_t)) PREFETCH(block.values + i);
+}
+
+INLINE items block_at(items blocks, uint block) {
+    return items_from(blocks, (size_t)block * BLOCK);
+}
+
+/* A work-item's state while it deals. */
+typedef struct {
+    uint places[MOST_BUCKETS]; /* where each bucket's next element goes, among the open blocks */
+    uint full_blocks[MOST_BUCKETS];
+    uint tails[MOST_BUCKETS];
+} dealer;
+
+INLINE void close_block(global dealer *state, uint bucket, items open, block_pool pool, uint block,
+                        global chunk_index *index) {
+    stream_block(block_at(open, bucket), block_at(pool.blocks, block));
+    const bool is_first = state->full_blocks[bucket]++ == 0;
+    *(is_first ? &index->heads[bucket] : &pool.links[state->tails[bucket]]) = block;
+    state->tails[bucket] = block;
+}
+
+INLINE void pack_rests(global const dealer *state, items open, items to,
+                       global chunk_index *index) {
+    uint start = 0, packed = 0;
+    for (uint bucket = 0; bucket <= index->map.last; bucket++) {
+        const uint rest = state->places[bucket] % BLOCK;
+        copy_items(block_at(open, bucket), items_from(to, packed), rest);
+        index->rests[bucket] = (ushort)packed;
+        index->starts[bucket] = start;
+        packed += rest;
+        start += state->full_blocks[bucket] * BLOCK + rest;
+    }
+    index->starts[index->map.last + 1] = start;
+}
+
+/* `open` has room for a block of each bucket. */
+INLINE void deal_chunk(items all, chunk part, global dealer *state, items open, block_pool pool,
+                       global chunk_index *index, key_order order) {
+    const bucket_map map =
+        choose_buckets(items_from(all, part.range_first), part.range_count, order);
+    for (uint bucket = 0; bucket <= map.last; bucket++) {
+        state->places[bucket] = bucket * BLOCK;
+        state->full_blocks[bucket] = 0;
+    }
+
+    uint block = part.first_block;
+    for (uint done = 0; done < part.count; done += DEALT_AT_ONCE) {
+        const items from = items_from(all, part.first + done);
+        const size_t count = min(part.count - done, (uint)DEALT_AT_ONCE);
+        /* By itself, this loop runs in vectors. */
+        uint buckets[DEALT_AT_ONCE];
+        for (size_t i = 0; i < count; i++) buckets[i] = bucket_of(from.keys[i], map, order);
+
+#pragma unroll 4
+        for (size_t i = 0; i < count; i++) {
+            const uint bucket = buckets[i];
+            uint place = state->places[bucket];
+            open.keys[place] = from.keys[i];
+            if (HAS_VALUES) open.values[place] = from.values[i];
+            if (__builtin_expect(++place % BLOCK == 0, false)) {
+                close_block(state, bucket, open, pool, block++, index);
+                place -= BLOCK;
+            }
+            state->places[bucket] = place;
+        }
+    }
+    index->map = map;
+    index->rest_block = block;
+    pack_rests(state, open, block_at(pool.blocks, block), index);
+}
+
+INLINE uint bucket_size(global const chunk_index *index, uint bucket) {
+    return index->starts[bucket + 1] - index->starts[bucket];
+}
+
+/* Copies out one chunk's share of a bucket. */
+INLINE void collect_share(block_pool pool, global const chunk_index *index, uint bucket, items to) {
+    const uint count = bucket_size(index, bucket);
+    const uint full_blocks = count / BLOCK;
+    const items rest = items_from(block_at(pool.blocks, index->rest_block), index->rests[bucket]);
+
+    /* The blocks lie far apart, so each is asked for some turns before it is copied. */
+    uint coming[BLOCKS_AHEAD];
+    for (uint turn = 0; turn < full_blocks + BLOCKS_AHEAD; turn++) {
+        if (turn >= BLOCKS_AHEAD) {
+            copy_items(block_at(pool.blocks, coming[turn % BLOCKS_AHEAD]),
+                       block_at(to, turn - BLOCKS_AHEAD), BLOCK);
+        }
+        if (turn < full_blocks) {
+            const uint block =
+                turn ? pool.links[coming[(turn - 1) % BLOCKS_AHEAD]] : index->heads[bucket];
+            prefetch_block(block_at(pool.blocks, block));
+            coming[turn % BLOCKS_AHEAD] = block;
+        }
+    }
+    copy_items(rest, block_at(to, full_blocks), count % BLOCK);
+}

@@ -1,0 +1,12 @@
+/* Packs the keys of records that are too wide, or too odd, to be sorted whole. */
+#include "common/flat.cl"
+#include "common/key.cl"
+
+KERNEL void extract_keys(SPAN(const uchar, records), SPAN(key_bits, keys), key_order order,
+                         LENGTH_PARAMETERS) {
+    const flat_tile tile = own_tile(LENGTH);
+    FOR_EACH_PLACE(at, tile) {
+        const ulong place = tile.first + at;
+        START(keys)[place] = load_key(records_base, records_first + place, order);
+    }
+}

@@ -1,0 +1,173 @@
+#include "sort/cpu.h"
+
+/* kernels/sort/cpu*.cl say what these mean. */
+enum {
+    WIDEST_DIGIT = 12,
+    MOST_SLOTS = 8192,
+    SLOT_ROWS = 26,
+    LONGEST_RUN = 10 * MOST_SLOTS,
+    MOST_BUCKETS = 512,
+    BLOCK = 128,
+    MOST_ROUNDS = 10,
+
+    CONTROL_BYTES = 16 * (MOST_ROUNDS + 2),
+    CHUNK_BYTES = 40,
+    INDEX_BYTES = 10 * MOST_BUCKETS + 24
+};
+
+enum {
+    SHORTEST_SHARED = 16384, /* below this, waking a second core costs more than it saves */
+    CHUNKS_PER_WORKER = 8,
+    LONGEST_CHUNK = 1 << 30,
+    /* What the workers may take between them: this, and a 32nd of the data. */
+    WORKERS_ALLOWANCE = 3 << 20
+};
+
+static bool has_slots(const adl_sort_job *job) {
+    return job->key.size == 4 && job->key.stride == 4 && !job->values.type;
+}
+
+static size_t worker_bytes(bool wide) {
+    return ((wide ? sizeof(uint64_t) : sizeof(uint32_t)) << (WIDEST_DIGIT + 1)) + 8;
+}
+
+/* No segment is longer. */
+static size_t longest_segment(const adl_sort_job *job) {
+    return job->segment_length ? adl_min(job->segment_length, job->keys.count) : job->keys.count;
+}
+
+static void build_kernels(adl_call *call, const adl_sort_job *job, bool wide, adl_cpu_sort *sort) {
+    adl_program program = {.source = adl_sort_cpu_cl, .threads = 1, .wide = wide};
+    adl_define_sort_job(&program, job);
+    adl_define(&program, "HAS_SLOTS", has_slots(job));
+    adl_define(&program, "WIDEST_DIGIT", WIDEST_DIGIT);
+    adl_define(&program, "MOST_SLOTS", MOST_SLOTS);
+    adl_define(&program, "SLOT_ROWS", SLOT_ROWS);
+    adl_define(&program, "LONGEST_RUN", LONGEST_RUN);
+    adl_define(&program, "MOST_BUCKETS", MOST_BUCKETS);
+    adl_define(&program, "BLOCK", BLOCK);
+    adl_define(&program, "MOST_ROUNDS", MOST_ROUNDS);
+    adl_define(&program, "CONTROL_BYTES", CONTROL_BYTES);
+    adl_define(&program, "CHUNK_BYTES", CHUNK_BYTES);
+    adl_define(&program, "INDEX_BYTES", INDEX_BYTES);
+    adl_define(&program, "WORKER_BYTES", worker_bytes(wide));
+
+    sort->sort_segments = adl_call_kernel(call, &program, "sort_segments");
+    if (job->keys.count < SHORTEST_SHARED) return;
+    sort->begin = adl_call_kernel(call, &program, "begin_sort");
+    if (sort->rounds == 0) return;
+    sort->deal = adl_call_kernel(call, &program, "deal");
+    sort->collect = adl_call_kernel(call, &program, "collect");
+    sort->sort_leftovers = adl_call_kernel(call, &program, "sort_leftovers");
+}
+
+/* Evenly spread keys need one round for each factor of MOST_BUCKETS, and skewed ones up to one for
+ * each byte. Rounds that find no work still cost their launches, so short inputs get few. */
+static uint32_t count_rounds(const adl_sort_job *job) {
+    const size_t useful = adl_min(adl_ceil_div(job->key.bit_count, 8) + 1, MOST_ROUNDS);
+    uint32_t rounds = 0;
+    for (size_t length = longest_segment(job); length > LONGEST_RUN && rounds < useful;
+         length /= 2) {
+        rounds++;
+    }
+    return rounds;
+}
+
+/* A run's spare, which also holds the open blocks of a deal, or its table of slots. */
+static size_t own_length(const adl_sort_job *job) {
+    const size_t run = adl_min(longest_segment(job), LONGEST_RUN);
+    if (!has_slots(job)) return run;
+    const size_t slots = adl_min(run / 5 + 8, MOST_SLOTS);
+    return adl_ceil_div(SLOT_ROWS * (slots + 16), BLOCK) * BLOCK;
+}
+
+static void ask_items(adl_call *call, const adl_sort_job *job, adl_span *keys, adl_span *values,
+                      size_t count) {
+    adl_call_scratch(call, keys, job->keys.type, count);
+    if (job->values.type) adl_call_scratch(call, values, job->values.type, count);
+}
+
+static void plan_workers(adl_call *call, const adl_sort_job *job, bool wide, adl_cpu_sort *sort) {
+    const size_t count = job->keys.count;
+    const size_t item_size = job->key.stride + adl_type_size(job->values.type);
+    sort->own_length = (uint32_t)own_length(job);
+
+    const bool is_one_run = !job->segments.type && longest_segment(job) == count && !sort->rounds;
+    const size_t bytes_each =
+        sort->own_length * item_size + worker_bytes(wide) + (size_t)CHUNKS_PER_WORKER * INDEX_BYTES;
+    const size_t affordable = (WORKERS_ALLOWANCE + count / 32 * item_size) / bytes_each;
+    sort->workers = count < SHORTEST_SHARED || is_one_run
+                        ? 1
+                        : adl_max(1, adl_min(call->info->compute_units, affordable));
+
+    ask_items(call, job, &sort->own_keys, &sort->own_values, sort->workers * sort->own_length);
+    adl_call_scratch(call, &sort->control, ADL_U8, CONTROL_BYTES);
+    adl_call_scratch(call, &sort->worker_states, ADL_U8, sort->workers * worker_bytes(wide));
+}
+
+static void plan_rounds(adl_call *call, const adl_sort_job *job, adl_cpu_sort *sort) {
+    const size_t count = job->keys.count;
+    const size_t even_chunks =
+        adl_max(CHUNKS_PER_WORKER * sort->workers, adl_ceil_div(count, LONGEST_CHUNK));
+    const size_t chunk_length = adl_max(adl_ceil_div(count, even_chunks), LONGEST_RUN / 2);
+    sort->chunk_length = (uint32_t)(adl_ceil_div(chunk_length, BLOCK) * BLOCK);
+
+    /* Each range may end in a short chunk and a short block. */
+    const size_t ranges = count / LONGEST_RUN;
+    const size_t blocks = count / BLOCK + ranges;
+    ask_items(call, job, &sort->pool_keys, &sort->pool_values, blocks * BLOCK);
+    adl_call_scratch(call, &sort->links, ADL_U32, blocks);
+    adl_call_scratch(call, &sort->chunks, ADL_U8, 2 * (even_chunks + ranges) * CHUNK_BYTES);
+    adl_call_scratch(call, &sort->indexes, ADL_U8, (even_chunks + ranges) * INDEX_BYTES);
+}
+
+void adl_cpu_sort_plan(adl_call *call, const adl_sort_job *job, adl_cpu_sort *sort) {
+    if (call->tuning.short_loops) {
+        adl_call_fail(call, ADL_E_UNSUPPORTED,
+                      "%s ends long loops early, so it cannot sort on the cpu row; use the gpu row",
+                      call->info->name);
+        return;
+    }
+    const bool wide = adl_is_wide(job->keys.count);
+    *sort = (adl_cpu_sort){.rounds = count_rounds(job)};
+    if (wide && call->flags & ADL_PREPARE) build_kernels(call, job, false, sort);
+    build_kernels(call, job, wide, sort);
+    plan_workers(call, job, wide, sort);
+    if (sort->rounds) plan_rounds(call, job, sort);
+}
+
+/* The arguments for a kernel's SORT_PARAMETERS. */
+#define SORT_ARGS(job, sort)                                                                       \
+    adl_arg_span((job)->keys), adl_arg_span((job)->values), adl_arg_span((job)->keys_out),         \
+        adl_arg_span((job)->values_out), adl_arg_span((sort)->pool_keys),                          \
+        adl_arg_span((sort)->pool_values), adl_arg_span((sort)->own_keys),                         \
+        adl_arg_span((sort)->own_values), adl_arg_span((sort)->links),                             \
+        adl_arg_span((sort)->control), adl_arg_span((sort)->worker_states),                        \
+        adl_arg_span((sort)->chunks), adl_arg_span((sort)->indexes),                               \
+        adl_arg_u32((sort)->own_length), adl_arg_u32((sort)->chunk_length),                        \
+        adl_arg_value(&(job)->key, sizeof(job)->key)
+
+static void launch_on_segments(adl_call *call, const adl_sort_job *job, const adl_cpu_sort *sort,
+                               adl_step step) {
+    const size_t each = job->segments.type ? 0 : longest_segment(job);
+    const size_t segments = each ? adl_ceil_div(job->keys.count, each) : job->segments.count - 1;
+    adl_call_launch(call, step, sort->workers,
+                    ADL_ARGS(SORT_ARGS(job, sort), ADL_INDICES_ARGS(job->segments),
+                             adl_arg_u64(segments), adl_arg_u64(each),
+                             ADL_LENGTH_ARGS(job->limit, job->keys.count)));
+}
+
+static void launch_on_ranges(adl_call *call, const adl_sort_job *job, const adl_cpu_sort *sort,
+                             adl_step step, uint32_t round) {
+    adl_call_launch(call, step, sort->workers, ADL_ARGS(SORT_ARGS(job, sort), adl_arg_u32(round)));
+}
+
+void adl_cpu_sort_launch(adl_call *call, const adl_sort_job *job, const adl_cpu_sort *sort) {
+    if (sort->workers > 1) launch_on_segments(call, job, sort, sort->begin);
+    launch_on_segments(call, job, sort, sort->sort_segments);
+    for (uint32_t round = 0; round < sort->rounds; round++) {
+        launch_on_ranges(call, job, sort, sort->deal, round);
+        launch_on_ranges(call, job, sort, sort->collect, round);
+    }
+    if (sort->rounds) launch_on_ranges(call, job, sort, sort->sort_leftovers, sort->rounds);
+}

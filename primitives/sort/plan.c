@@ -1,0 +1,166 @@
+#include "sort/plan.h"
+
+#include "common/check.h"
+#include "move.h"
+
+enum { WIDEST_KEY = 8, WIDEST_VALUE = 16 };
+
+static const uint32_t extracted_items[ADL_ROW_COUNT] = {4, 4, 1};
+/* Segments mostly cover everything, and then long tiles keep the idle work-groups few. */
+static const uint32_t outside_items[ADL_ROW_COUNT] = {64, 64, 1};
+
+static bool moves_whole(adl_span span, size_t widest) {
+    const size_t size = adl_type_size(span.type);
+    return size <= widest && (size & (size - 1)) == 0;
+}
+
+static bool has_whole_keys(const adl_sort_job *job) {
+    return moves_whole(job->keys, WIDEST_KEY);
+}
+
+static bool goes_by_index(const adl_sort_request *request) {
+    return request->indices.type || !has_whole_keys(&request->job) ||
+           !moves_whole(request->job.values, WIDEST_VALUE);
+}
+
+static bool gathers_keys(const adl_sort_job *job) {
+    return job->keys_out.type && !has_whole_keys(job);
+}
+
+static bool is_apart(adl_span from, adl_span to) {
+    return to.type && !adl_same_span(from, to);
+}
+
+/* The staging bytes as `count` elements of `type`, from the first whole one. */
+static adl_span staged(const adl_sort_plan *plan, adl_type type, size_t count) {
+    return (adl_span){.buffer = plan->staging.buffer,
+                      .first = adl_ceil_div(plan->staging.first, adl_type_size(type)),
+                      .count = count,
+                      .type = type};
+}
+
+static adl_sort_job engine_job(const adl_sort_request *request, const adl_sort_plan *plan) {
+    adl_sort_job job = request->job;
+    if (!goes_by_index(request)) return job;
+
+    job.values = job.values_out = request->indices.type ? request->indices : plan->order;
+    if (!has_whole_keys(&job)) {
+        job.keys = job.keys_out = staged(plan, job.key.type, job.keys.count);
+        job.key.offset = 0;
+        job.key.stride = job.key.size;
+    } else if (!job.keys_out.type) {
+        job.keys_out = staged(plan, job.keys.type, job.keys.count);
+    }
+    return job;
+}
+
+/* The size of the widest element that passes through the staging bytes, or 0. */
+static size_t staged_size(const adl_sort_job *job) {
+    size_t size = has_whole_keys(job) ? 0 : job->key.size;
+    if (has_whole_keys(job) ? !job->keys_out.type : adl_same_span(job->keys, job->keys_out)) {
+        size = job->key.stride;
+    }
+    if (is_apart(job->values, job->values_out)) return size;
+    return adl_max(size, adl_type_size(job->values.type));
+}
+
+static void plan_indices(adl_call *call, const adl_sort_request *request, adl_sort_plan *plan) {
+    const adl_sort_job *job = &request->job;
+    const size_t count = job->keys.count;
+    adl_type index_type = request->indices.type;
+    if (!index_type) {
+        index_type = count - 1 > UINT32_MAX ? ADL_U64 : ADL_U32;
+        adl_call_scratch(call, &plan->order, index_type, count);
+    }
+    adl_call_scratch(call, &plan->staging, ADL_U8, (count + 1) * staged_size(job));
+
+    plan->sequence = adl_plan_sequence(call, index_type);
+    if (!has_whole_keys(job)) {
+        adl_program program = {.source = adl_sort_extract_cl};
+        adl_define_key(&program, &job->key);
+        plan->extract = adl_flat_kernel(call, program, "extract_keys", extracted_items);
+    }
+    if (gathers_keys(job)) plan->gather_keys = adl_plan_move(call, job->keys.type);
+    if (job->values.type) plan->gather_values = adl_plan_move(call, job->values.type);
+}
+
+/* An engine writes only inside the segments, but a gather writes everything. */
+static bool copies_outside(const adl_sort_job *job) {
+    return job->segments.type && has_whole_keys(job) && is_apart(job->keys, job->keys_out);
+}
+
+void adl_plan_sort(adl_call *call, const adl_sort_request *request, adl_sort_plan *plan) {
+    if (request->job.keys.count == 0) return;
+    if (goes_by_index(request)) plan_indices(call, request, plan);
+    if (copies_outside(&request->job)) {
+        const adl_program program = {.source = adl_sort_outside_cl};
+        plan->copy_outside = adl_flat_kernel(call, program, "copy_outside", outside_items);
+    }
+
+    const adl_sort_job job = engine_job(request, plan);
+    if (call->tuning.row == ADL_ROW_CPU) {
+        adl_cpu_sort_plan(call, &job, &plan->engine.cpu);
+    } else {
+        adl_tile_sort_plan(call, &job, &plan->engine.tiles);
+    }
+}
+
+static void copy_outside(adl_call *call, const adl_sort_job *job, const adl_sort_plan *plan,
+                         adl_span from, adl_span to) {
+    adl_flat_launch(call, plan->copy_outside, from.count,
+                    ADL_ARGS(adl_arg_span(from), adl_arg_span(to),
+                             adl_arg_u32((uint32_t)adl_type_size(from.type)),
+                             ADL_INDICES_ARGS(job->segments), adl_arg_u64(job->segments.count - 1),
+                             ADL_LENGTH_ARGS(job->limit, from.count)));
+}
+
+static void extract_keys(adl_call *call, const adl_sort_job *job, const adl_sort_plan *plan,
+                         adl_span to) {
+    adl_flat_launch(call, plan->extract, to.count,
+                    ADL_ARGS(adl_arg_span(job->keys), adl_arg_span(to),
+                             adl_arg_value(&job->key, sizeof job->key),
+                             ADL_LENGTH_ARGS(job->limit, to.count)));
+}
+
+/* What a gather into `to` may read: `from` itself, or in place a copy of it. */
+static adl_span set_aside(adl_call *call, const adl_sort_plan *plan, adl_span from, adl_span to) {
+    if (is_apart(from, to)) return from;
+    const adl_span copy = staged(plan, from.type, from.count);
+    if (adl_call_ok(call)) adl_call_keep(call, adl_copy(from, copy));
+    return copy;
+}
+
+static void gather(adl_call *call, const adl_sort_job *job, const adl_sort_plan *plan,
+                   adl_span order) {
+    if (gathers_keys(job)) {
+        adl_launch_gather(call, plan->gather_keys, set_aside(call, plan, job->keys, job->keys_out),
+                          order, job->keys_out, job->limit);
+    }
+    if (job->values.type) {
+        adl_launch_gather(call, plan->gather_values,
+                          set_aside(call, plan, job->values, job->values_out), order,
+                          job->values_out, job->limit);
+    }
+}
+
+void adl_launch_sort(adl_call *call, const adl_sort_request *request, const adl_sort_plan *plan) {
+    const adl_sort_job *asked = &request->job;
+    if (asked->keys.count == 0) return;
+    const adl_sort_job job = engine_job(request, plan);
+    const bool by_index = goes_by_index(request);
+
+    if (by_index) adl_launch_sequence(call, plan->sequence, job.values, 0, 1, job.limit);
+    if (!has_whole_keys(asked)) extract_keys(call, asked, plan, job.keys);
+    if (copies_outside(asked)) {
+        copy_outside(call, asked, plan, job.keys, job.keys_out);
+        if (is_apart(job.values, job.values_out)) {
+            copy_outside(call, asked, plan, job.values, job.values_out);
+        }
+    }
+    if (call->tuning.row == ADL_ROW_CPU) {
+        adl_cpu_sort_launch(call, &job, &plan->engine.cpu);
+    } else {
+        adl_tile_sort_launch(call, &job, &plan->engine.tiles);
+    }
+    if (by_index) gather(call, asked, plan, job.values);
+}

@@ -1,0 +1,30 @@
+/* A sort of any keys and values, as a step of a call. What an engine cannot move whole is sorted by
+ * its indices, and gathered afterwards. */
+#ifndef ADL_PRIMITIVES_SORT_PLAN_H
+#define ADL_PRIMITIVES_SORT_PLAN_H
+
+#include "common/flat.h"
+#include "sort/cpu.h"
+#include "sort/tiles.h"
+
+typedef struct adl_sort_request {
+    /* Its elements may have any size. With indices, it has no values, and may lack keys_out. */
+    adl_sort_job job;
+    adl_span indices; /* receives the order; type 0 if that is not wanted */
+} adl_sort_request;
+
+typedef struct adl_sort_plan {
+    adl_span order;   /* the indices, where the request has none */
+    adl_span staging; /* bytes: first the keys that are sorted, then what is gathered in place */
+    adl_flat_step sequence, extract, copy_outside, gather_keys, gather_values;
+    union {
+        adl_tile_sort tiles;
+        adl_cpu_sort cpu;
+    } engine;
+} adl_sort_plan;
+
+/* While planning, a span may be scratch that has only its type and count. */
+void adl_plan_sort(adl_call *call, const adl_sort_request *request, adl_sort_plan *plan);
+void adl_launch_sort(adl_call *call, const adl_sort_request *request, const adl_sort_plan *plan);
+
+#endif

@@ -1,0 +1,89 @@
+#include "support/sort_case.h"
+
+#include <stdlib.h>
+
+/* The case under way; its keys have no type between cases. */
+static sort_case running;
+
+int report_failed_sort(void **state) {
+    (void)state;
+    const sort_case test = running;
+    running.keys.type = 0;
+    if (!test.keys.type) return 0;
+    print_error("while sorting %zu %s (%zu bytes) of shape %d, seed %zu, flags 0x%x, key %s at %u, "
+                "bits %u + %u; values of %zu bytes, indices %s, apart %d, lead %zu, limit %zu, "
+                "%zu offsets, segment length %zu\n",
+                test.keys.count, adl_type_name(test.keys.type), adl_type_size(test.keys.type),
+                (int)test.keys.shape, (size_t)test.keys.seed, test.keys.flags,
+                adl_type_name(test.keys.key_type), test.keys.key_offset, test.keys.first_bit,
+                test.keys.bit_count, adl_type_size(test.values), adl_type_name(test.indices),
+                test.apart, test.lead, (size_t)test.limit, test.offset_count,
+                (size_t)test.segment_length);
+    return 0;
+}
+
+static size_t *expected_order(const sort_case *test, const void *elements, size_t length) {
+    if (test->offset_type) {
+        return reference_order(test->keys, elements, length, test->offsets, test->offset_count);
+    }
+    const uint64_t each = test->segment_length ? test->segment_length : UINT64_MAX;
+    const size_t count = length / each + 2;
+    uint64_t *offsets = allocate(count, sizeof *offsets);
+    for (size_t i = 0; i < count; i++) offsets[i] = i * each;
+    size_t *order = reference_order(test->keys, elements, length, offsets, count);
+    free(offsets);
+    return order;
+}
+
+static adl_span span_for(const sort_case *test, adl_type type, const void *data) {
+    return type ? guarded_span(type, test->keys.count, test->lead, data) : (adl_span){0};
+}
+
+static void assert_moved(adl_span in, adl_span out, const void *data, const size_t *order,
+                         size_t length) {
+    if (out.buffer) {
+        assert_span_equal(in, data);
+        assert_ordered(out, data, order, length, NULL);
+    } else if (in.buffer) {
+        assert_ordered(in, data, order, length, data);
+    }
+}
+
+void assert_sorts(sort_case test) {
+    running = test;
+    const size_t count = test.keys.count;
+    void *made = test.elements ? NULL : make_keys(test.keys);
+    const void *elements = test.elements ? test.elements : made;
+    void *values = allocate(count * adl_type_size(test.values), 1);
+    uint64_t state = ~test.keys.seed;
+    random_bytes(&state, values, count * adl_type_size(test.values));
+
+    const adl_span keys = span_for(&test, test.keys.type, elements);
+    const adl_span indices = span_for(&test, test.indices, NULL);
+    adl_sort_desc *desc =
+        ADL_SORT(TEST_KEY_FIELDS(test.keys), .values = span_for(&test, test.values, values),
+                 .segment_length = test.segment_length);
+    if (test.apart) {
+        desc->keys_out = span_for(&test, test.keys.type, NULL);
+        desc->values_out = span_for(&test, test.values, NULL);
+    }
+    if (test.limit_type) desc->count = guarded_indices(test.limit_type, 1, &test.limit);
+    if (test.offset_type) {
+        desc->segments = guarded_indices(test.offset_type, test.offset_count, test.offsets);
+    }
+    assert_ran(test.indices ? adl_argsort(keys, indices, desc) : adl_sort(keys, desc));
+
+    const size_t length = test.limit_type && test.limit < count ? test.limit : count;
+    size_t *order = expected_order(&test, elements, length);
+    assert_moved(keys, desc->keys_out, elements, order, test.indices && !test.apart ? 0 : length);
+    assert_moved(desc->values, desc->values_out, values, order, length);
+    if (test.indices) assert_ordered(indices, NULL, order, length, NULL);
+
+    const adl_span spans[] = {
+        keys, indices, desc->values, desc->keys_out, desc->values_out, desc->count, desc->segments};
+    for (size_t i = 0; i < LENGTH_OF(spans); i++) release_guarded(spans[i]);
+    free(order);
+    free(values);
+    free(made);
+    running.keys.type = 0;
+}

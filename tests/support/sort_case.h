@@ -1,0 +1,31 @@
+/* One call of adl_sort or adl_argsort, checked against the host's order. */
+#ifndef TESTS_SUPPORT_SORT_CASE_H
+#define TESTS_SUPPORT_SORT_CASE_H
+
+#include "support/ordering.h"
+
+typedef struct sort_case {
+    test_keys keys;
+    const void *elements; /* in place of the keys' shape */
+    adl_type values;      /* 0 for none */
+    adl_type indices;     /* makes it an argsort */
+    bool apart;           /* with .keys_out */
+    size_t lead;          /* where every span starts in its buffer */
+
+    adl_type limit_type; /* of .count; 0 for none */
+    uint64_t limit;
+
+    adl_type offset_type; /* of .segments; 0 for none */
+    const uint64_t *offsets;
+    size_t offset_count;
+    uint64_t segment_length;
+} sort_case;
+
+/* Fails the test unless the outputs are right, and the inputs and guards as they should be. */
+void assert_sorts(sort_case test);
+
+/* A cmocka teardown that describes the case that failed, if one did. */
+int report_failed_sort(void **state);
+#define sort_test(function) cmocka_unit_test_teardown(function, report_failed_sort)
+
+#endif
