@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* GB/s up and down on an H100, for 1 GiB: 26 and 23 with 4 lanes, 45 and 32 with 8, 47 and 48 with
+ * 12. A single lane is no faster than the driver. */
 enum {
-    MIN_STAGED_SIZE = 1 << 20,
+    MIN_STAGED_SIZE = 8 << 20,
     SLOT_SIZE = 2 << 20,
     MIN_CHUNK_SIZE = 256 << 10,
     SIZE_PER_LANE = 4 << 20 /* less than this does not repay starting a thread */
@@ -109,7 +111,7 @@ static size_t ready_lanes(adl_device *device, size_t size) {
         device->staging->max_lanes = adl_smaller(adl_processor_count(), ADL_MAX_THREADS);
     }
     const adl_staging *staging = device->staging;
-    const size_t wanted = adl_smaller(adl_larger(size / SIZE_PER_LANE, 1), staging->max_lanes);
+    const size_t wanted = adl_smaller(size / SIZE_PER_LANE, staging->max_lanes);
     while (staging->lane_count < wanted) {
         if (!add_lane(device)) return staging->lane_count;
     }

@@ -1,0 +1,108 @@
+#include "fixture.h"
+
+#include "adl_test_spy_kernels.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static int buffers_before, contexts_before;
+
+int begin_test(void **state) {
+    (void)state;
+    test_device();
+    buffers_before = seen.live_buffers;
+    contexts_before = seen.live_contexts;
+    return 0;
+}
+
+int end_test(void **state) {
+    (void)state;
+    disguise = (spy_disguise){0};
+    assert_int_equal(seen.live_buffers, buffers_before);
+    assert_int_equal(seen.live_contexts, contexts_before);
+    return 0;
+}
+
+adl_device *open_device(void) {
+    adl_device *device = NULL;
+    assert_ok(adl_device_open(NULL, &device));
+    return device;
+}
+
+adl_span new_span(adl_device *device, adl_type type, size_t count, const void *data) {
+    adl_buffer *buffer = NULL;
+    assert_ok(adl_buffer_create_with(device, type, count, ADL_BUFFER(.data = data), &buffer));
+    return adl_all(buffer);
+}
+
+static adl_status get_kernel(adl_device *device, const char *name, adl_kernel **kernel) {
+    return adl_kernel_get(
+        device, ADL_KERNEL(.source = adl_fixture_cl, .name = name, .flags = ADL_STATIC_SOURCE),
+        kernel);
+}
+
+adl_kernel *fixture_kernel(adl_device *device, const char *name) {
+    adl_kernel *kernel = NULL;
+    assert_ok(get_kernel(device, name, &kernel));
+    return kernel;
+}
+
+adl_status launch_add(adl_span span, uint32_t amount) {
+    adl_kernel *add = NULL;
+    const adl_status status = get_kernel(adl_buffer_device(span.buffer), "add", &add);
+    if (status) return status;
+    return adl_launch_1d(
+        add, span.count, 0,
+        ADL_ARGS(adl_arg_span(span), adl_arg_u64(span.count), adl_arg_u32(amount)));
+}
+
+cl_event close_gate(adl_device *device) {
+    cl_event gate = clCreateUserEvent(adl_device_cl_context(device), NULL);
+    alarm(60);
+    assert_ok(adl_device_wait_for_events(device, &gate, 1));
+    return gate;
+}
+
+void open_gate(cl_event gate) {
+    alarm(0);
+    assert_int_equal(clSetUserEventStatus(gate, CL_COMPLETE), CL_SUCCESS);
+    clReleaseEvent(gate);
+}
+
+void skip_on(const char *platform, const char *because) {
+    if (!strstr(adl_device_describe(test_device())->platform->name, platform)) return;
+    print_message("%s %s\n", platform, because);
+    skip();
+}
+
+path make_folder(void) {
+    path folder = {"/tmp/adl test XXXXXX"};
+    assert_non_null(mkdtemp(folder.text));
+    return folder;
+}
+
+static int remove_entry(const char *name, const struct stat *facts, int kind, struct FTW *walk) {
+    (void)facts, (void)kind, (void)walk;
+    return remove(name);
+}
+
+void remove_folder(const path *folder) {
+    assert_int_equal(nftw(folder->text, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
+}
+
+path path_in(const path *folder, const char *name) {
+    path file;
+    const int length = snprintf(file.text, sizeof file.text, "%s/%s", folder->text, name);
+    assert_in_range(length, 1, sizeof file.text - 1);
+    return file;
+}
+
+void write_file(const path *file, const void *bytes, size_t size) {
+    FILE *stream = fopen(file->text, "wb");
+    assert_non_null(stream);
+    assert_int_equal(fwrite(bytes, 1, size, stream), size);
+    assert_int_equal(fclose(stream), 0);
+}

@@ -1,0 +1,42 @@
+/* What the device layer's tests share. */
+#ifndef TESTS_ADL_FIXTURE_H
+#define TESTS_ADL_FIXTURE_H
+
+#include "spy.h"
+#include "support/harness.h"
+
+/* A test that takes off the spy's disguise afterwards, and fails if it has leaked. */
+#define DEVICE_TEST(test) cmocka_unit_test_setup_teardown(test, begin_test, end_test)
+int begin_test(void **state);
+int end_test(void **state);
+
+/* A device of the test's own, which it closes. */
+adl_device *open_device(void);
+
+/* The whole of a new buffer; `data` may be NULL. */
+adl_span new_span(adl_device *device, adl_type type, size_t count, const void *data);
+
+/* A kernel of fixture.cl. */
+adl_kernel *fixture_kernel(adl_device *device, const char *name);
+
+/* Adds to each U32 of the span. */
+adl_status launch_add(adl_span span, uint32_t amount);
+
+/* Stops the device's queue until the gate is opened. A call that waits for the queue meanwhile
+ * never returns, and an alarm ends the program. */
+cl_event close_gate(adl_device *device);
+void open_gate(cl_event gate);
+
+/* Skips the test on a platform whose name has these words. */
+void skip_on(const char *platform, const char *because);
+
+/* A new, empty folder, and its removal with the files in it. */
+typedef struct path {
+    char text[512];
+} path;
+path make_folder(void);
+void remove_folder(const path *folder);
+path path_in(const path *folder, const char *name);
+void write_file(const path *file, const void *bytes, size_t size);
+
+#endif
