@@ -11,7 +11,6 @@ adl_flat_step adl_flat_kernel(adl_call *call, adl_program program, const char *n
     const bool alone = call->tuning.row == ADL_ROW_CPU;
     const uint32_t run = call->tuning.short_loops ? SHORT_RUN : LONG_RUN;
     program.threads = alone ? 1 : adl_call_items(call, GROUP_SIZE);
-    program.wide = true;
 
     const uint32_t tile = alone ? run : program.threads * items[call->tuning.row];
     adl_define(&program, "ITEMS", items[call->tuning.row]);
