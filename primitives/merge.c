@@ -1,0 +1,114 @@
+#include <adl/merge.h>
+
+#include "common/check.h"
+#include "common/key.h"
+#include "move.h"
+
+static const struct {
+    uint32_t threads, items;
+} shapes[ADL_ROW_COUNT] = {
+    [ADL_ROW_NVIDIA] = {256, 11},
+    [ADL_ROW_GPU] = {256, 11},
+    [ADL_ROW_CPU] = {1, 1023},
+};
+
+/* Of each element, the most units that one work-group copies. */
+enum { UNITS_PER_SHARE = 8 };
+
+typedef struct merge_job {
+    adl_span left, right, out;
+    adl_merge_desc desc;
+    adl_key key;
+} merge_job;
+
+typedef struct merge_plan {
+    adl_step find_splits, merge_tiles;
+    size_t tiles;
+    uint32_t shares;
+    adl_span splits;
+} merge_plan;
+
+static bool has_values(const adl_merge_desc *desc) {
+    return adl_span_present(desc->left_values) || adl_span_present(desc->right_values) ||
+           adl_span_present(desc->values_out);
+}
+
+static void check_values(adl_call *call, const merge_job *job) {
+    const adl_span left = job->desc.left_values, right = job->desc.right_values;
+    const adl_span out = job->desc.values_out;
+    adl_check_reads(call, left, "desc.left_values");
+    adl_check_reads(call, right, "desc.right_values");
+    adl_check_writes(call, out, "desc.values_out");
+    adl_check_same_type(call, right, "desc.right_values", left, "desc.left_values");
+    adl_check_same_type(call, out, "desc.values_out", left, "desc.left_values");
+    adl_check_same_count(call, left, "desc.left_values", job->left, "left");
+    adl_check_same_count(call, right, "desc.right_values", job->right, "right");
+    adl_check_same_count(call, out, "desc.values_out", job->out, "out");
+}
+
+static void check(adl_call *call, merge_job *job) {
+    adl_check_reads(call, job->left, "left");
+    adl_check_reads(call, job->right, "right");
+    adl_check_writes(call, job->out, "out");
+    adl_check_same_type(call, job->right, "right", job->left, "left");
+    adl_check_same_type(call, job->out, "out", job->left, "left");
+    const adl_span both = {.count = job->left.count + job->right.count};
+    adl_check_same_count(call, job->out, "out", both, "left with right");
+    if (adl_span_present(job->desc.right_count)) {
+        adl_check_reads(call, job->desc.right_count, "desc.right_count");
+        adl_check_counter(call, job->desc.right_count, "desc.right_count");
+    }
+    if (has_values(&job->desc)) check_values(call, job);
+    job->key = adl_check_key(call, job->left.type, "left", ADL_KEY_FIELDS_OF(job->desc));
+}
+
+static void plan_merge(adl_call *call, const merge_job *job, merge_plan *plan) {
+    const adl_type values = job->desc.values_out.type;
+    const uint32_t items = adl_call_items(call, shapes[call->tuning.row].items);
+    adl_program program = {.source = adl_search_merge_cl,
+                           .threads = shapes[call->tuning.row].threads};
+    adl_define_key(&program, &job->key);
+    adl_define(&program, "ITEMS", items);
+    adl_define(&program, "BARE_KEYS", job->key.stride == job->key.size);
+    adl_define(&program, "RECORD_UNIT_BYTES", adl_unit_size(job->out.type));
+    adl_define(&program, "VALUE_UNIT_BYTES", values ? adl_unit_size(values) : 0);
+    plan->find_splits = adl_call_kernel(call, &program, "find_splits");
+    plan->merge_tiles = adl_call_kernel(call, &program, "merge_tiles");
+
+    const size_t units = adl_max(adl_unit_count(job->out.type), adl_unit_count(values));
+    plan->shares = (uint32_t)adl_ceil_div(units, UNITS_PER_SHARE);
+    plan->tiles = adl_ceil_div(job->out.count, (size_t)program.threads * items);
+    adl_call_scratch(call, &plan->splits, ADL_U64, plan->tiles + 1);
+}
+
+/* The arguments that both kernels start with. */
+#define INPUT_ARGS(job, plan)                                                                      \
+    adl_arg_span((job)->left), ADL_LENGTH_ARGS((job)->desc.count, (job)->left.count),              \
+        adl_arg_span((job)->right), ADL_LENGTH_ARGS((job)->desc.right_count, (job)->right.count),  \
+        adl_arg_value(&(job)->key, sizeof(job)->key), adl_arg_span((plan)->splits)
+
+static void launch(adl_call *call, const merge_job *job, const merge_plan *plan) {
+    const adl_merge_desc *desc = &job->desc;
+    adl_call_launch(call, plan->find_splits,
+                    adl_ceil_div(plan->tiles + 1, plan->find_splits.threads),
+                    ADL_ARGS(INPUT_ARGS(job, plan), adl_arg_u64(plan->tiles)));
+    adl_call_launch(call, plan->merge_tiles, plan->tiles * plan->shares,
+                    ADL_ARGS(INPUT_ARGS(job, plan), adl_arg_span(job->out),
+                             adl_arg_span(desc->left_values), adl_arg_span(desc->right_values),
+                             adl_arg_span(desc->values_out),
+                             adl_arg_u32((uint32_t)adl_type_size(desc->values_out.type)),
+                             adl_arg_u32(plan->shares)));
+}
+
+adl_status adl_merge(adl_span left, adl_span right, adl_span out, const adl_merge_desc *desc) {
+    adl_call call;
+    merge_job job = {.left = left, .right = right, .out = out};
+    adl_call_begin(&call, "adl_merge", left, "left");
+    adl_call_desc(&call, &job.desc, sizeof job.desc, desc, ADL_DESCENDING);
+    check(&call, &job);
+
+    merge_plan plan = {0};
+    while (adl_call_planning(&call)) plan_merge(&call, &job, &plan);
+    if (adl_call_reserve(&call)) launch(&call, &job, &plan);
+    return adl_call_end(&call);
+}

@@ -1,0 +1,127 @@
+#include "support/sorted_keys.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MANY = 20011, SPARE = 5 };
+
+typedef struct move_case {
+    adl_type type, index_type;
+    size_t count; /* of the indices; the side that they point into has SPARE more elements */
+    const uint64_t *limit;
+    bool scatters;
+} move_case;
+
+/* No index repeats, but every seventh is out of range, by a little or a lot. */
+static uint64_t *make_indices(move_case test) {
+    const size_t range = test.count + SPARE;
+    const uint64_t strays[] = {range, UINT64_MAX,
+                               UINT64_C(1) << (test.index_type == ADL_U64 ? 32 : 31)};
+    uint64_t *indices = allocate(test.count, sizeof *indices);
+    for (size_t i = 0; i < test.count; i++) {
+        indices[i] = i % 7 == 6 ? strays[i % LENGTH_OF(strays)] : (range - 1 + i * 104729) % range;
+    }
+    return indices;
+}
+
+static void assert_moves(move_case test) {
+    const size_t size = adl_type_size(test.type), range = test.count + SPARE;
+    uint64_t *indices = make_indices(test);
+    uint8_t *elements = allocate(range, size), *expected = allocate(range, size);
+    random_bytes(&(uint64_t){range}, elements, range * size);
+    memset(expected, POISON, range * size);
+    for (size_t i = 0; i < within_limit(test.count, test.limit); i++) {
+        const size_t from = test.scatters ? i : indices[i], to = test.scatters ? indices[i] : i;
+        if (indices[i] < range) memcpy(expected + to * size, elements + from * size, size);
+    }
+
+    const adl_span in = guarded_span(test.type, test.scatters ? test.count : range, 3, elements);
+    const adl_span out = guarded_span(test.type, test.scatters ? range : test.count, 1, NULL);
+    const adl_span at = guarded_indices(test.index_type, test.count, indices);
+    const adl_span limit = guarded_limit(test.limit);
+    assert_ran(test.scatters ? adl_scatter(in, at, out, ADL_SCATTER(.count = limit))
+                             : adl_gather(in, at, out, ADL_GATHER(.count = limit)));
+    assert_span_equal(out, expected);
+    const adl_span spans[] = {in, out, at, limit};
+    for (size_t i = 0; i < LENGTH_OF(spans); i++) release_guarded(spans[i]);
+    free(indices);
+    free(elements);
+    free(expected);
+}
+
+static void assert_both_ways(move_case test) {
+    assert_moves(test);
+    test.scatters = true;
+    assert_moves(test);
+}
+
+static void moves_any_type_by_either_index(void **state) {
+    (void)state;
+    static const adl_type types[] = {ADL_U8,         ADL_F16,       ADL_F32,        ADL_I64,
+                                     ADL_RECORD(16), ADL_RECORD(7), ADL_RECORD(12), ADL_RECORD(48)};
+    static const size_t counts[] = {0, 1, 1023, 1025, MANY};
+    for (size_t t = 0; t < LENGTH_OF(types); t++) {
+        for (size_t i = 0; i < LENGTH_OF(counts); i++) {
+            assert_both_ways((move_case){types[t], (t + i) % 2 ? ADL_U64 : ADL_U32, counts[i]});
+        }
+    }
+}
+
+static void moves_the_widest_records(void **state) {
+    (void)state;
+    assert_both_ways((move_case){ADL_RECORD(ADL_MAX_RECORD_SIZE), ADL_U32, 8});
+    assert_both_ways((move_case){ADL_RECORD(ADL_MAX_RECORD_SIZE - 1), ADL_U32, 3});
+}
+
+static void a_count_on_the_device_limits_the_indices(void **state) {
+    (void)state;
+    static const uint64_t limits[] = {0, 1, 5000, MANY + 1, UINT64_C(1) << 32};
+    for (size_t i = 0; i < LENGTH_OF(limits); i++) {
+        assert_both_ways((move_case){ADL_RECORD(12), ADL_U32, MANY, &limits[i]});
+    }
+}
+
+static void a_gather_may_repeat_indices_and_share_them_with_its_input(void **state) {
+    (void)state;
+    const adl_span links = guarded_span(ADL_U32, 4, 1, (uint32_t[]){3, 3, 0, 1});
+    const adl_span out = guarded_span(ADL_U32, 4, 1, NULL);
+    assert_ran(adl_gather(links, links, out, ADL_GATHER(.flags = ADL_PREPARE)));
+    assert_ran(adl_gather(adl_slice(links, 0, 0), links, out, NULL));
+    size_t bytes = 1;
+    assert_ran(adl_scatter(links, links, out, ADL_SCATTER(.scratch_bytes = &bytes)));
+    assert_int_equal(bytes, 0);
+    assert_ordered(out, NULL, NULL, 0, NULL);
+
+    assert_ran(adl_gather(links, links, out, NULL));
+    assert_span_equal(out, ((uint32_t[]){1, 1, 3, 3}));
+    release_guarded(links);
+    release_guarded(out);
+}
+
+static void wrong_calls_are_refused(void **state) {
+    (void)state;
+    const adl_span in = guarded_span(ADL_U32, 6, 0, NULL), out = guarded_span(ADL_U32, 6, 0, NULL);
+    const adl_span fewer = adl_slice(in, 0, 5);
+    assert_refused(adl_gather(in, (adl_span){0}, out, NULL), "adl_gather: indices");
+    assert_refused(adl_gather(in, adl_as(in, ADL_I32), out, NULL), "indices is i32");
+    assert_refused(adl_gather(in, in, adl_as(out, ADL_F32), NULL), "out is f32");
+    assert_refused(adl_gather(in, fewer, out, NULL), "out has 6 elements");
+    assert_refused(adl_gather(in, out, out, NULL), "out overlaps indices");
+    assert_refused(adl_scatter(in, fewer, out, NULL), "in has 6 elements");
+    assert_refused(adl_scatter(out, in, out, NULL), "out overlaps in");
+    assert_refused(adl_scatter(in, in, out, ADL_SCATTER(.flags = ADL_DESCENDING)), "desc.flags");
+    assert_ordered(out, NULL, NULL, 0, NULL);
+    release_guarded(in);
+    release_guarded(out);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(moves_any_type_by_either_index),
+        cmocka_unit_test(moves_the_widest_records),
+        cmocka_unit_test(a_count_on_the_device_limits_the_indices),
+        cmocka_unit_test(a_gather_may_repeat_indices_and_share_them_with_its_input),
+        cmocka_unit_test(wrong_calls_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
