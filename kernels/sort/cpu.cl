@@ -7,6 +7,7 @@
  *   LONGEST_RUN  see above
  *   MOST_ROUNDS  that the host launches
  *   CONTROL_BYTES, CHUNK_BYTES, INDEX_BYTES, WORKER_BYTES  the host's room for each struct */
+#include "common/room.cl"
 #include "sort/cpu_run.cl"
 #include "sort/cpu_split.cl"
 
@@ -33,7 +34,6 @@ typedef struct {
     worker_tables tables;
 } worker_state;
 
-#define CHECK_ROOM(type, bytes) typedef char type##_fits[sizeof(type) <= (bytes) ? 1 : -1]
 CHECK_ROOM(sort_control, CONTROL_BYTES);
 CHECK_ROOM(chunk, CHUNK_BYTES);
 CHECK_ROOM(chunk_index, INDEX_BYTES);

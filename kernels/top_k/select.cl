@@ -1,0 +1,240 @@
+/* Finds the k least entries, in no order.
+ *
+ * A sample suggests a threshold that a few more than k entries pass, and one read of the keys lists
+ * those candidates. Radix selection then narrows a window, a digit at a time, until it ends at the
+ * k-th entry. It works on the candidates if there are enough and all fitted, and otherwise on the
+ * keys, so the sample affects only the speed.
+ *
+ *   DIGIT_BITS, MOST_PASSES
+ *   SAMPLERS       the work-groups that sample
+ *   CONTROL_BYTES  the host's room for a `selection` */
+#include "common/room.cl"
+#include "top_k/entries.cl"
+
+#define BINS (1 << DIGIT_BITS)
+#define INDEX_SHIFTS 64 /* a digit's shift is in the index below this, and in the ordinal above */
+
+/* The entries from `first` to `last`. The k-th is the `wanted`-th of them; 0 means the last. */
+typedef struct {
+    entry first, last;
+    index_t wanted;
+} window;
+
+typedef struct {
+    list_fill candidates, chosen;
+    entry threshold;
+    entry minima[SAMPLERS];
+    window windows[MOST_PASSES];
+    index_t counts[MOST_PASSES][BINS];
+} selection;
+CHECK_ROOM(selection, CONTROL_BYTES);
+
+#define SELECT_PARAMETERS                                                                          \
+    SPAN(const uchar, keys), key_order order, LENGTH_PARAMETERS, ulong k,                          \
+        LIST_PARAMETERS(candidate), LIST_PARAMETERS(chosen), SPAN(uchar, control)
+#define KEYS ((source){keys_base, keys_first, order, LIST_OF(candidate), false, LENGTH})
+#define CONTROL ((global selection *)START(control))
+#define LAST_ENTRY ((entry){~(ordinal_t)0, ~(index_t)0})
+
+/* So few that the least of them is seldom among the k least, and a sliver of the keys. */
+INLINE uint samples_each(index_t length, ulong k) {
+    const ulong sliver = clamp((ulong)length >> 18, 16UL, 16384UL);
+    return (uint)clamp(length / (8 * k), 1UL, sliver);
+}
+
+/* SplitMix64, by Steele, Lea and Flood. */
+INLINE ulong scramble(ulong number) {
+    ulong bits = (number + 1) * 0x9E3779B97F4A7C15UL;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9UL;
+    return (bits ^ bits >> 27) * 0x94D049BB133111EBUL;
+}
+
+INLINE void clear(global selection *control) {
+    if (get_global_id(0) == 0) control->candidates = control->chosen = (list_fill){0, 0};
+    for (uint i = get_global_id(0); i < MOST_PASSES * BINS; i += SAMPLERS * THREADS) {
+        control->counts[i / BINS][i % BINS] = 0;
+    }
+}
+
+/* Each group notes the least of some random entries. */
+KERNEL void sample_keys(SELECT_PARAMETERS) {
+    local entry minima[THREADS];
+    const source keys = KEYS;
+    const uint thread = get_local_id(0);
+    clear(CONTROL);
+
+    const uint samples = keys.length ? samples_each(keys.length, k) : 0;
+    entry least = LAST_ENTRY;
+    for (uint i = thread; i < samples; i += THREADS) {
+        const ulong random = scramble((ulong)i * SAMPLERS + get_group_id(0));
+        const entry drawn = entry_at(keys, (index_t)mul_hi(random, (ulong)keys.length));
+        if (comes_before(drawn, least)) least = drawn;
+    }
+    minima[thread] = least;
+    for (uint rest = THREADS / 2; rest > 0; rest /= 2) {
+        local_barrier();
+        if (thread < rest && comes_before(minima[thread + rest], minima[thread])) {
+            minima[thread] = minima[thread + rest];
+        }
+    }
+    if (thread == 0) CONTROL->minima[get_group_id(0)] = minima[0];
+}
+
+/* How many minima are among the k least entries is nearly Poisson. The threshold is the minimum
+ * whose rank is five deviations above that. */
+KERNEL void choose_threshold(SELECT_PARAMETERS) {
+    local entry minima[SAMPLERS];
+    for (uint i = get_local_id(0); i < SAMPLERS; i += THREADS) minima[i] = CONTROL->minima[i];
+    local_barrier();
+
+    const index_t length = max(LENGTH, (index_t)1);
+    const float expected = (float)(SAMPLERS * samples_each(length, k) * k) / (float)length;
+    const uint wanted = (uint)fmin(expected + 5 * sqrt(expected) + 5, (float)(SAMPLERS - 1));
+    for (uint own = get_local_id(0); own < SAMPLERS; own += THREADS) {
+        uint rank = 0;
+        for (uint i = 0; i < SAMPLERS; i++) {
+            rank += i < own ? !comes_before(minima[own], minima[i])
+                            : comes_before(minima[i], minima[own]);
+        }
+        if (rank == wanted) CONTROL->threshold = minima[own];
+    }
+}
+
+KERNEL void list_candidates(SELECT_PARAMETERS, uint room) {
+    local append_space space;
+    append_up_to(KEYS, CONTROL->threshold, LIST_OF(candidate), room, &CONTROL->candidates, &space);
+}
+
+INLINE source best_source(source keys, ulong k, global const selection *control) {
+    const list_fill fill = control->candidates;
+    keys.is_list = !fill.overflowed && fill.count >= k;
+    if (keys.is_list) keys.length = fill.count;
+    return keys;
+}
+
+INLINE uint digit_of(entry of, uint shift) {
+    const ulong bits =
+        shift < INDEX_SHIFTS ? of.index >> shift : of.ordinal >> (shift - INDEX_SHIFTS);
+    return (uint)bits % BINS;
+}
+
+/* The part of a window that has this digit. */
+INLINE window narrow_to(window outer, uint digit, uint shift, index_t wanted) {
+    window inner = {outer.first, outer.first, wanted};
+    if (shift < INDEX_SHIFTS) {
+        inner.first.index |= (index_t)digit << shift;
+        inner.last.index = inner.first.index | (((index_t)1 << shift) - 1);
+    } else {
+        shift -= INDEX_SHIFTS;
+        inner.first.ordinal |= (ordinal_t)digit << shift;
+        inner.last = (entry){inner.first.ordinal | (((ordinal_t)1 << shift) - 1), ~(index_t)0};
+    }
+    return inner;
+}
+
+typedef struct {
+    index_t sums[THREADS];
+    window found;
+} narrow_space;
+
+/* The window for `pass`, from the counts of the pass before, whose digit was at `shift`. Every
+ * group works it out for itself, which saves a launch. */
+INLINE window window_for(global const selection *control, uint pass, uint shift, index_t wanted,
+                         local narrow_space *space) {
+    const uint thread = get_local_id(0);
+    const window outer = pass ? control->windows[pass - 1] : (window){{0, 0}, LAST_ENTRY, wanted};
+    const bool narrows = pass && outer.wanted;
+    const uint own_bins = thread * (BINS / THREADS);
+
+    index_t sum = 0;
+    for (uint i = 0; narrows && i < BINS / THREADS; i++)
+        sum += control->counts[pass - 1][own_bins + i];
+    space->sums[thread] = sum;
+    local_barrier();
+
+    index_t before = 0;
+    for (uint i = 0; sum && i < thread; i++) before += space->sums[i];
+    if (before < outer.wanted && outer.wanted <= before + sum) {
+        global const index_t *counts = control->counts[pass - 1];
+        index_t rest = outer.wanted - before;
+        uint digit = own_bins;
+        while (counts[digit] < rest) rest -= counts[digit++];
+        space->found = narrow_to(outer, digit, shift, rest == counts[digit] ? 0 : rest);
+    }
+    local_barrier();
+    return narrows ? space->found : outer;
+}
+
+INLINE void add_count(global index_t *count, uint amount) {
+    global uint *words = (global uint *)count;
+    const uint before = atomic_add(words, amount);
+    if (WIDE && before + amount < before) atomic_inc(words + 1);
+}
+
+INLINE void count_batch(source from, index_t place, window within, uint shift, local uint *counts) {
+    ordinal_t ordinals[ITEMS];
+    load_ordinals(from, place, ordinals);
+    UNROLL
+    for (uint i = 0; i < ITEMS; i++, place += THREADS) {
+        if (place >= from.length) continue;
+        const entry own = {ordinals[i], index_at(from, place)};
+        if (comes_before(own, within.first) || comes_before(within.last, own)) continue;
+        group_add(&counts[digit_of(own, shift)], 1);
+    }
+}
+
+/* Counts the window's entries by the digit at `shift`. */
+KERNEL void count_digits(SELECT_PARAMETERS, uint pass, uint shift_before, uint shift) {
+    local narrow_space space;
+    local uint counts[BINS];
+    const uint thread = get_local_id(0);
+    const source from = best_source(KEYS, k, CONTROL);
+    const share own = own_share(from.length);
+    if (own.first == own.end) return;
+
+    for (uint bin = thread; bin < BINS; bin += THREADS) counts[bin] = 0;
+    const window within =
+        window_for(CONTROL, pass, shift_before, (index_t)min(k, (ulong)from.length), &space);
+    if (get_global_id(0) == 0) CONTROL->windows[pass] = within;
+
+    for (index_t batch = own.first; within.wanted && batch < own.end; batch += BATCH) {
+        count_batch(from, batch + thread, within, shift, counts);
+    }
+    local_barrier();
+    for (uint bin = thread; bin < BINS; bin += THREADS) {
+        if (counts[bin]) add_count(&CONTROL->counts[pass][bin], counts[bin]);
+    }
+}
+
+/* The last pass had the index's lowest digit. */
+KERNEL void list_chosen(SELECT_PARAMETERS, uint passes) {
+    local narrow_space narrowing;
+    local append_space appending;
+    const source from = best_source(KEYS, k, CONTROL);
+    const share own = own_share(from.length);
+    if (own.first == own.end) return;
+
+    const entry last = window_for(CONTROL, passes, 0, 0, &narrowing).last;
+    append_up_to(from, last, LIST_OF(chosen), (uint)k, &CONTROL->chosen, &appending);
+}
+
+/* In place of all the above, where selecting would not pay: every entry, in order. */
+KERNEL void list_all(SELECT_PARAMETERS) {
+    const source keys = KEYS;
+    const entry_list chosen = LIST_OF(chosen);
+    const share own = own_share(keys.length);
+    for (index_t place = own.first + get_local_id(0); place < own.end; place += THREADS) {
+        chosen.ordinals[place] = entry_at(keys, place).ordinal;
+        chosen.indices[place] = place;
+    }
+}
+
+/* Once the chosen are sorted. */
+KERNEL void write_result(SELECT_PARAMETERS, INDICES(indices), INDICES(found)) {
+    const index_t count = (index_t)min(k, (ulong)LENGTH);
+    if (PRESENT(found) && get_global_id(0) == 0) store_index(INDEX_SPAN(found), 0, count);
+    const share own = own_share(count);
+    for (index_t place = own.first + get_local_id(0); place < own.end; place += THREADS) {
+        store_index(INDEX_SPAN(indices), place, START(chosen_indices)[place]);
+    }
+}

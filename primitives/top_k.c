@@ -1,0 +1,244 @@
+#include <adl/top_k.h>
+
+#include "common/check.h"
+#include "move.h"
+#include "sort/plan.h"
+
+/* kernels/top_k/select.cl says what these mean. */
+enum {
+    DIGIT_BITS = 11,
+    MOST_PASSES = 12,
+    SAMPLERS = 256,
+    INDEX_SHIFTS = 64,
+    CONTROL_BYTES = 32 + 16 * SAMPLERS + MOST_PASSES * (40 + (8 << DIGIT_BITS))
+};
+
+enum {
+    /* With fewer keys than this, or than this many times k, sorting them all is faster. */
+    FEWEST_SELECTED = 16384,
+    SELECTED_PER_K = 4,
+    /* Likewise, selecting among them all. */
+    FEWEST_SAMPLED = 1 << 18,
+    SAMPLED_PER_K = 32,
+    /* Candidates average under 3k, or about 12,000 for a small k. */
+    ROOM_PER_K = 4,
+    EXTRA_ROOM = 65536,
+    GREATEST_SELECTED_K = 1 << 29 /* the lists' counters are 32 bits */
+};
+
+static const struct {
+    uint32_t threads, items, groups_per_unit;
+} shapes[ADL_ROW_COUNT] = {{256, 16, 16}, {256, 16, 16}, {1, 32, 8}};
+
+typedef struct top_k_job {
+    adl_span keys, indices, found, keys_out, limit;
+    adl_key key;
+    size_t k; /* no more than the keys */
+} top_k_job;
+
+typedef struct entry_list {
+    adl_span ordinals, indices;
+} entry_list;
+
+typedef struct top_k_plan {
+    bool selects;
+    adl_step sample, choose_threshold, list_candidates, count_digits, list_chosen;
+    adl_step list_all, write_result;
+    adl_flat_step gather;
+    adl_span control;
+    entry_list candidates, chosen; /* no candidates unless it samples */
+    adl_sort_plan by_index, by_ordinal;
+} top_k_plan;
+
+static void check(adl_call *call, const top_k_job *job) {
+    adl_check_reads(call, job->keys, "keys");
+    adl_check_writes(call, job->indices, "indices");
+    adl_check_indices(call, job->indices, "indices", job->keys.count ? job->keys.count - 1 : 0);
+    if (adl_span_present(job->found)) {
+        adl_check_writes(call, job->found, "found");
+        adl_check_counter(call, job->found, "found");
+        adl_check_indices(call, job->found, "found", job->k);
+    }
+    if (adl_span_present(job->keys_out)) {
+        adl_check_writes(call, job->keys_out, "desc.keys_out");
+        adl_check_same_type(call, job->keys_out, "desc.keys_out", job->keys, "keys");
+        adl_check_same_count(call, job->keys_out, "desc.keys_out", job->indices, "indices");
+    }
+}
+
+static uint32_t index_bits(const top_k_job *job) {
+    uint32_t bits = 1;
+    while ((job->keys.count - 1) >> bits) bits++;
+    return bits;
+}
+
+/* Sorts the first `count` of `by`, on its low bits, and `with` along. */
+static adl_sort_request sort_request(const top_k_job *job, adl_span by, uint32_t bits,
+                                     adl_span with, size_t count) {
+    by.count = with.count = count;
+    const uint32_t size = (uint32_t)adl_type_size(by.type);
+    const adl_key key = {.mask = UINT64_MAX >> (64 - bits),
+                         .bit_count = bits,
+                         .stride = size,
+                         .type = by.type,
+                         .size = size};
+    return (adl_sort_request){.job = {by, by, with, with, .limit = job->limit, .key = key}};
+}
+
+static adl_sort_request by_index(const top_k_job *job, entry_list chosen) {
+    return sort_request(job, chosen.indices, index_bits(job), chosen.ordinals, job->k);
+}
+
+static adl_sort_request by_ordinal(const top_k_job *job, entry_list chosen, size_t count) {
+    return sort_request(job, chosen.ordinals, job->key.bit_count, chosen.indices, count);
+}
+
+static void ask_list(adl_call *call, const top_k_job *job, entry_list *list, size_t count) {
+    adl_call_scratch(call, &list->ordinals, job->key.size == 8 ? ADL_U64 : ADL_U32, count);
+    adl_call_scratch(call, &list->indices, adl_is_wide(job->keys.count) ? ADL_U64 : ADL_U32, count);
+}
+
+static adl_program program_for(adl_call *call, const top_k_job *job) {
+    adl_program program = {.source = adl_top_k_select_cl,
+                           .threads = adl_call_items(call, shapes[call->tuning.row].threads),
+                           .wide = adl_is_wide(job->keys.count)};
+    adl_define_key(&program, &job->key);
+    adl_define(&program, "ITEMS", shapes[call->tuning.row].items);
+    adl_define(&program, "DIGIT_BITS", DIGIT_BITS);
+    adl_define(&program, "MOST_PASSES", MOST_PASSES);
+    adl_define(&program, "SAMPLERS", SAMPLERS);
+    adl_define(&program, "CONTROL_BYTES", CONTROL_BYTES);
+    return program;
+}
+
+static void plan_selection(adl_call *call, const top_k_job *job, const adl_program *program,
+                           top_k_plan *plan) {
+    plan->sample = adl_call_kernel(call, program, "sample_keys");
+    plan->count_digits = adl_call_kernel(call, program, "count_digits");
+    plan->list_chosen = adl_call_kernel(call, program, "list_chosen");
+    adl_call_scratch(call, &plan->control, ADL_U8, CONTROL_BYTES);
+    if (job->keys.count >= adl_max(FEWEST_SAMPLED, SAMPLED_PER_K * job->k)) {
+        plan->choose_threshold = adl_call_kernel(call, program, "choose_threshold");
+        plan->list_candidates = adl_call_kernel(call, program, "list_candidates");
+        ask_list(call, job, &plan->candidates, ROOM_PER_K * job->k + EXTRA_ROOM);
+    }
+    const adl_sort_request request = by_index(job, plan->chosen);
+    adl_plan_sort(call, &request, &plan->by_index);
+}
+
+static void make_plan(adl_call *call, const top_k_job *job, top_k_plan *plan) {
+    const size_t count = job->keys.count;
+    const size_t most_sorted =
+        job->k > GREATEST_SELECTED_K ? count : adl_max(FEWEST_SELECTED, SELECTED_PER_K * job->k);
+    const adl_program program = program_for(call, job);
+    *plan = (top_k_plan){.selects = count > most_sorted};
+    plan->write_result = adl_call_kernel(call, &program, "write_result");
+    if (job->k == 0) return;
+
+    /* Preparing also covers fewer keys, which are all sorted. */
+    const bool lists_all = !plan->selects || call->flags & ADL_PREPARE;
+    ask_list(call, job, &plan->chosen, lists_all ? adl_min(count, most_sorted) : job->k);
+    if (lists_all) plan->list_all = adl_call_kernel(call, &program, "list_all");
+    if (plan->selects) plan_selection(call, job, &program, plan);
+
+    const adl_sort_request request = by_ordinal(job, plan->chosen, plan->chosen.indices.count);
+    adl_plan_sort(call, &request, &plan->by_ordinal);
+    if (job->keys_out.type) plan->gather = adl_plan_move(call, job->keys.type);
+}
+
+/* The arguments for a kernel's SELECT_PARAMETERS. */
+#define SELECT_ARGS(job, plan)                                                                     \
+    adl_arg_span((job)->keys), adl_arg_value(&(job)->key, sizeof(job)->key),                       \
+        ADL_LENGTH_ARGS((job)->limit, (job)->keys.count), adl_arg_u64((job)->k),                   \
+        adl_arg_span((plan)->candidates.ordinals), adl_arg_span((plan)->candidates.indices),       \
+        adl_arg_span((plan)->chosen.ordinals), adl_arg_span((plan)->chosen.indices),               \
+        adl_arg_span((plan)->control)
+
+/* The work-groups that share out `count` places. */
+static size_t groups_for(const adl_call *call, adl_step step, size_t count) {
+    const size_t batches = adl_ceil_div(count, step.threads * shapes[call->tuning.row].items);
+    const size_t busy = call->info->compute_units * shapes[call->tuning.row].groups_per_unit;
+    const size_t longest_run = call->tuning.short_loops ? ADL_SHORT_RUN : 1 << 20;
+    return adl_max(adl_min(batches, busy), count / (step.threads * longest_run) + 1);
+}
+
+/* Counts by each digit of the ordinals and then of the indices, from the top. Returns the passes.
+ */
+static uint32_t launch_passes(adl_call *call, const top_k_job *job, const top_k_plan *plan,
+                              size_t groups) {
+    const uint32_t index_digits = (uint32_t)adl_ceil_div(index_bits(job), DIGIT_BITS);
+    const uint32_t passes = index_digits + (uint32_t)adl_ceil_div(job->key.bit_count, DIGIT_BITS);
+    uint32_t shift_before = 0;
+    for (uint32_t pass = 0; pass < passes; pass++) {
+        const uint32_t digit = passes - 1 - pass;
+        const uint32_t shift = digit < index_digits
+                                   ? digit * DIGIT_BITS
+                                   : INDEX_SHIFTS + (digit - index_digits) * DIGIT_BITS;
+        adl_call_launch(call, plan->count_digits, groups,
+                        ADL_ARGS(SELECT_ARGS(job, plan), adl_arg_u32(pass),
+                                 adl_arg_u32(shift_before), adl_arg_u32(shift)));
+        shift_before = shift;
+    }
+    return passes;
+}
+
+static void launch_selection(adl_call *call, const top_k_job *job, const top_k_plan *plan,
+                             size_t groups) {
+    adl_call_launch(call, plan->sample, SAMPLERS, ADL_ARGS(SELECT_ARGS(job, plan)));
+    const uint32_t room = (uint32_t)plan->candidates.indices.count;
+    if (room) {
+        adl_call_launch(call, plan->choose_threshold, 1, ADL_ARGS(SELECT_ARGS(job, plan)));
+        adl_call_launch(call, plan->list_candidates, groups,
+                        ADL_ARGS(SELECT_ARGS(job, plan), adl_arg_u32(room)));
+    }
+    const uint32_t passes = launch_passes(call, job, plan, groups);
+    adl_call_launch(call, plan->list_chosen, groups,
+                    ADL_ARGS(SELECT_ARGS(job, plan), adl_arg_u32(passes)));
+
+    const adl_sort_request request = by_index(job, plan->chosen);
+    adl_launch_sort(call, &request, &plan->by_index);
+}
+
+/* Lists the chosen in the order of their indices, so that a stable sort settles the ties. */
+static void launch_choice(adl_call *call, const top_k_job *job, const top_k_plan *plan) {
+    const size_t groups = groups_for(call, plan->write_result, job->keys.count);
+    if (plan->selects) {
+        launch_selection(call, job, plan, groups);
+    } else {
+        adl_call_launch(call, plan->list_all, groups, ADL_ARGS(SELECT_ARGS(job, plan)));
+    }
+    const adl_sort_request request = by_ordinal(job, plan->chosen, plan->chosen.indices.count);
+    adl_launch_sort(call, &request, &plan->by_ordinal);
+}
+
+static void launch(adl_call *call, const top_k_job *job, const top_k_plan *plan) {
+    if (job->k) launch_choice(call, job, plan);
+    adl_call_launch(call, plan->write_result, groups_for(call, plan->write_result, job->k),
+                    ADL_ARGS(SELECT_ARGS(job, plan), ADL_INDICES_ARGS(job->indices),
+                             ADL_INDICES_ARGS(job->found)));
+    if (job->k && job->keys_out.type) {
+        adl_launch_gather(call, plan->gather, job->keys, adl_slice(job->indices, 0, job->k),
+                          adl_slice(job->keys_out, 0, job->k), job->limit);
+    }
+}
+
+adl_status adl_top_k(adl_span keys, adl_span indices, adl_span found, const adl_top_k_desc *desc) {
+    adl_call call;
+    adl_top_k_desc options;
+    adl_call_begin(&call, "adl_top_k", keys, "keys");
+    adl_call_desc(&call, &options, sizeof options, desc, ADL_DESCENDING);
+    const top_k_job job = {.keys = keys,
+                           .indices = indices,
+                           .found = found,
+                           .keys_out = options.keys_out,
+                           .limit = options.count,
+                           .key =
+                               adl_check_key(&call, keys.type, "keys", ADL_KEY_FIELDS_OF(options)),
+                           .k = adl_min(indices.count, keys.count)};
+    check(&call, &job);
+
+    top_k_plan plan;
+    while (adl_call_planning(&call)) make_plan(&call, &job, &plan);
+    if (adl_call_reserve(&call)) launch(&call, &job, &plan);
+    return adl_call_end(&call);
+}
