@@ -1,0 +1,112 @@
+/* adl-demo: copies, counts and sorts records on a device, and shows how fast and how. */
+#include "output.h"
+#include "verify.h"
+#include "window.h"
+
+#include <stdlib.h>
+
+/* How many rounds a run takes that must end by itself, unless --frames says. */
+enum { HEADLESS_ROUNDS = 15, SCREENSHOT_ROUNDS = 60 };
+
+static adl_status read_input(const char *path, element_file *file, settings *chosen) {
+    /* One record more than fits is enough for the refusal. */
+    const size_t limit = chosen->count ? chosen->count : device_capacity(chosen->device) + 1;
+    const adl_status status = element_file_read(path, ADL_U32, limit, file);
+    if (status) return status;
+    if (file->count < chosen->count) {
+        return adl_fail(ADL_E_ARGUMENT, "--count: '%s' holds only %zu keys", path, file->count);
+    }
+    if (!chosen->count && file->count == limit) {
+        return adl_fail(ADL_E_MEMORY,
+                        "'%s' holds more keys than fit on %s: give --count %zu or less", path,
+                        chosen->device->name, limit - 1);
+    }
+    if (file->spare_bytes) {
+        fprintf(stderr, "adl-demo: the last %zu bytes of '%s' are less than a key, and left out\n",
+                file->spare_bytes, path);
+    }
+    chosen->file = file;
+    chosen->from_file = true;
+    return ADL_SUCCESS;
+}
+
+/* Refuses all that can be refused before any work is done. */
+static adl_status prepare(options *given, element_file *file, experiment *lab) {
+    adl_status status = given->screenshot ? check_writable(given->screenshot) : ADL_SUCCESS;
+    if (!status) status = adl_device_open(ADL_DEVICE(.selector = given->device), &lab->device);
+    if (status) return status;
+    given->settings.device = adl_device_at(adl_device_describe(lab->device)->index);
+    if (given->input) status = read_input(given->input, file, &given->settings);
+    if (!status) status = check_capacity(&given->settings);
+    if (!status && given->trace) status = trace_open(&lab->trace, given->trace);
+    return status;
+}
+
+static adl_status run_without_window(const options *given, experiment *lab) {
+    const size_t rounds = given->frames ? given->frames : HEADLESS_ROUNDS;
+    adl_status status = experiment_apply(lab, &given->settings);
+    while (!status && lab->report.rounds < rounds) status = experiment_run_round(lab);
+    return status;
+}
+
+static adl_status save_screenshot(const options *given, const report *results) {
+    const view still = {results->settings, .steps = (float)given->digit, .paused = given->paused};
+    scene picture = {0};
+    adl_status status = scene_resize(&picture, given->width ? given->width : DEFAULT_WIDTH,
+                                     given->height ? given->height : DEFAULT_HEIGHT, 1);
+    if (!status) {
+        scene_draw(&picture, results, &still);
+        status = canvas_save_png(&picture.canvas, given->screenshot);
+    }
+    scene_release(&picture);
+    return status;
+}
+
+static adl_status conclude(const report *results) {
+    if (!results->rounds) return ADL_SUCCESS;
+    print_report(results);
+    if (fflush(stdout) != 0) return cannot_write("standard output");
+    const label summary = label_of("%s; %s%s", settings_label(&results->settings).text,
+                                   verdict_label(results->faults).text,
+                                   results->device_clock ? "" : "; host's clock");
+    if (results->faults) return adl_fail(ADL_E_DRIVER, "%s", summary.text);
+    fprintf(stderr, "%s\n", summary.text);
+    return ADL_SUCCESS;
+}
+
+static adl_status run(options given) {
+    static experiment lab;
+    element_file file = {0};
+    if (given.screenshot && !given.frames) given.frames = SCREENSHOT_ROUNDS;
+
+    adl_status status = prepare(&given, &file, &lab);
+    if (!status) {
+        const bool windowed = !given.headless && connect_to_display();
+        status = windowed ? run_window(&given, &lab) : run_without_window(&given, &lab);
+    }
+    if (!status && given.screenshot) status = save_screenshot(&given, &lab.report);
+    if (!status) status = conclude(&lab.report);
+
+    const adl_status closed = trace_close(&lab.trace);
+    experiment_close_device(&lab);
+    free(file.elements);
+    return status ? status : closed;
+}
+
+static int complain(int exit_code) {
+    fprintf(stderr, "adl-demo: %s\n", adl_last_error());
+    return exit_code;
+}
+
+int main(int argc, char **argv) {
+    options given;
+    if (parse_options(argc, argv, &given)) return complain(2);
+    if (given.help) {
+        print_help();
+    } else if (given.version) {
+        printf("adl-demo %s\n", adl_version());
+    } else if (run(given)) {
+        return complain(EXIT_FAILURE);
+    }
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,22 @@
+/* Runs an experiment on a thread of its own, so that the window never waits for the device. */
+#ifndef OVERLAY_WORKER_H
+#define OVERLAY_WORKER_H
+
+#include "experiment.h"
+
+typedef struct worker worker;
+
+/* The worker has the experiment until it is stopped. NULL on failure. */
+worker *worker_start(experiment *lab);
+
+/* Waits for the order in hand. */
+void worker_stop(worker *self);
+
+/* Orders one round of this setting. Collect it before ordering the next. */
+void worker_order(worker *self, const settings *chosen);
+
+/* False until the order is done. Then either `failure` is empty and `results` is brought up to
+ * date, or it says what went wrong. */
+bool worker_collect(worker *self, report *results, label *failure);
+
+#endif
