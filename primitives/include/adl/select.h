@@ -7,8 +7,7 @@
 ADL_BEGIN_C
 
 enum {
-    ADL_WRITE_INDICES =
-        1 << 16 /* select, partition: write the elements' places, not the elements */
+    ADL_WRITE_INDICES = 1 << 16 /* select and partition: write indices, not elements */
 };
 
 #define ADL_MAX_PARAMETER_SIZE 256U

@@ -1,0 +1,100 @@
+/* The operator of a scan or a reduction. An operand is some elements combined.
+ *
+ *   IN_TYPE, OUT_TYPE      as stored
+ *   VALUE_TYPE             what they are combined in
+ *   WIDEN_IN, ROUND_OUT    from the first to that, and from that to the second: see types.cl
+ *   OPERATOR               one of the four below; a caller's is adl_combine, in the prelude
+ *   IDENTITY_VALUE         a constant, for the built-in ones
+ *   WITH_INDEX             1 if a minimum or maximum also knows where it came from */
+#pragma once
+#include "scan/types.cl"
+
+#if !defined(IN_TYPE) || !defined(OUT_TYPE) || !defined(VALUE_TYPE) || !defined(WIDEN_IN) ||       \
+    !defined(ROUND_OUT) || !defined(OPERATOR) || !defined(WITH_INDEX)
+#error "the operator is not fully defined"
+#endif
+
+#define OPERATOR_SUM 0
+#define OPERATOR_MIN 1
+#define OPERATOR_MAX 2
+#define OPERATOR_CALLERS 3
+
+#if OPERATOR == OPERATOR_CALLERS
+#define IDENTITY_VALUE adl_identity()
+#endif
+
+typedef IN_TYPE input_t;
+typedef OUT_TYPE output_t;
+
+#if OPERATOR == OPERATOR_MIN || OPERATOR == OPERATOR_MAX
+/* Nothing displaces a NaN, and a NaN displaces any number. */
+INLINE bool displaces_value(VALUE_TYPE rival, VALUE_TYPE holder) {
+    return holder == holder && !(OPERATOR == OPERATOR_MIN ? holder <= rival : holder >= rival);
+}
+#endif
+
+#if WITH_INDEX
+#define NO_INDEX (~(index_t)0)
+
+typedef struct {
+    VALUE_TYPE value;
+    index_t index;
+} operand_t;
+
+INLINE operand_t empty_operand(void) {
+    return (operand_t){IDENTITY_VALUE, NO_INDEX};
+}
+
+INLINE operand_t operand_of(input_t input, index_t index) {
+    return (operand_t){WIDEN_IN(input), index};
+}
+
+INLINE operand_t join_operands(operand_t a, operand_t b) {
+    const bool wins_tie = b.index < a.index && !displaces_value(a.value, b.value);
+    return displaces_value(b.value, a.value) || wins_tie ? b : a;
+}
+
+INLINE output_t output_of(operand_t operand) {
+    return ROUND_OUT(operand.value);
+}
+#else
+typedef VALUE_TYPE operand_t;
+
+INLINE operand_t empty_operand(void) {
+    return IDENTITY_VALUE;
+}
+
+INLINE operand_t operand_of(input_t input, index_t index) {
+    return WIDEN_IN(input);
+}
+
+INLINE operand_t join_operands(operand_t a, operand_t b) {
+#if OPERATOR == OPERATOR_SUM
+    return a + b;
+#elif OPERATOR == OPERATOR_CALLERS
+    return adl_combine(a, b);
+#else
+    return displaces_value(b, a) ? b : a;
+#endif
+}
+
+INLINE output_t output_of(operand_t operand) {
+    return ROUND_OUT(operand);
+}
+#endif
+
+/* Where a reduction's results go. Either may be absent. */
+typedef struct {
+    global output_t *values;
+    index_span indices;
+} result_spans;
+
+#define RESULT_PARAMETERS SPAN(output_t, results), INDICES(indices)
+#define RESULT_SPANS ((result_spans){START(results), INDEX_SPAN(indices)})
+
+INLINE void store_result(result_spans results, index_t at, operand_t operand) {
+    if (results.values) results.values[at] = output_of(operand);
+#if WITH_INDEX
+    store_index(results.indices, at, operand.index == NO_INDEX ? ULONG_MAX : operand.index);
+#endif
+}

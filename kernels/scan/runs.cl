@@ -1,0 +1,150 @@
+/* Unique, run-length encode and reduce by key. A cut comes before the first element of each run, so
+ * that element knows its run's number, and the result of the run before.
+ *
+ *   UNITS         with UNIT_BYTES, the elements that hold the keys; records are never staged
+ *   SECOND_BYTES  of the second column of the key, or 0; and SECOND_INFINITY, as a key_order's
+ *   WITH_VALUES   0 if every value is 1, so that their sums are the runs' lengths */
+#include "common/key.cl"
+#include "scan/cut_tally.cl"
+
+#include "common/sweep.cl"
+
+#if SECOND_BYTES
+typedef BITS_OF_SIZE(SECOND_BYTES) second_bits;
+#else
+typedef uchar second_bits;
+#endif
+
+typedef struct {
+    STRIP(opaque_t, keys);
+    STRIP(second_bits, seconds);
+    STRIP(input_t, values);
+    key_order order;
+    key_bits key_before; /* of the element before the strip, if there is one */
+    second_bits second_before;
+} keyed_strip;
+
+INLINE void load_keyed_strip(const sweep_t *sweep, keyed_strip *strip, global const opaque_t *keys,
+                             global const second_bits *seconds, global const input_t *values) {
+    const bool follows = sweep->strip.count && sweep->strip.first;
+    const index_t before = sweep->strip.first - 1;
+    strip->key_before = follows ? load_key((global const uchar *)keys, before, strip->order) : 0;
+    LOAD_STRIP(opaque_t, strip->keys, sweep, keys);
+#if SECOND_BYTES
+    strip->second_before = follows ? seconds[before] : 0;
+    LOAD_STRIP(second_bits, strip->seconds, sweep, seconds);
+#endif
+#if WITH_VALUES
+    LOAD_STRIP(input_t, strip->values, sweep, values);
+#endif
+}
+
+INLINE key_bits key_in_strip(const keyed_strip *strip, uint k) {
+#if STAGED_BYTES
+    return strip->keys[k].units[0];
+#else
+    return load_key((global const uchar *)strip->keys, k, strip->order);
+#endif
+}
+
+#if SECOND_BYTES
+/* The same number for both zeros of a float, and for all its NaNs. */
+INLINE second_bits plain_second(second_bits bits) {
+    const second_bits all = ~(second_bits)0, magnitude = bits & all >> 1;
+    if (!SECOND_INFINITY) return bits;
+    return magnitude > SECOND_INFINITY ? all : magnitude ? bits : 0;
+}
+#endif
+
+INLINE bool starts_run(const sweep_t *sweep, const keyed_strip *strip, uint k) {
+    const key_bits before = k ? key_in_strip(strip, k - 1) : strip->key_before;
+    bool starts = k == 0 && sweep->strip.first == 0;
+#if KEY_IS_FLOAT
+    starts |= ordinal_of(key_in_strip(strip, k), strip->order) != ordinal_of(before, strip->order);
+#else
+    const key_bits compared = strip->order.mask << strip->order.first_bit;
+    starts |= ((key_in_strip(strip, k) ^ before) & compared) != 0;
+#endif
+#if SECOND_BYTES
+    starts |= plain_second(strip->seconds[k]) !=
+              plain_second(k ? strip->seconds[k - 1] : strip->second_before);
+#endif
+    return starts;
+}
+
+INLINE operand_t value_in_strip(const keyed_strip *strip, uint k) {
+#if WITH_VALUES
+    return operand_of(strip->values[k], 0);
+#else
+    return 1;
+#endif
+}
+
+INLINE tally_t tally_keyed_strip(const sweep_t *sweep, const keyed_strip *strip) {
+    tally_t own = empty_tally();
+    FOR_STRIP (k, sweep) {
+        if (starts_run(sweep, strip, k)) cut_tally(&own);
+        extend_tally(&own, value_in_strip(strip, k));
+    }
+    return own;
+}
+
+/* Copies the first element of each run from one of the strip's columns, if `out` is present. */
+#define WRITE_FIRSTS(type, sweep, strip, column, place, out)                                       \
+    do {                                                                                           \
+        global type *to = (out) + (place).before_tile.cuts;                                        \
+        WINDOW type *window = open_window(sweep, to);                                              \
+        uint at = (place).before_strip.cuts - (place).before_tile.cuts;                            \
+        if (out) {                                                                                 \
+            FOR_STRIP (k, sweep) {                                                                 \
+                if (starts_run(sweep, strip, k)) window[at++] = (strip)->column[k];                \
+            }                                                                                      \
+        }                                                                                          \
+        CLOSE_WINDOW(sweep, to, (out) ? (place).through_tile.cuts - (place).before_tile.cuts : 0); \
+    } while (0)
+
+/* Every cut but the first closes a run. */
+INLINE index_t runs_closed(tally_t tally) {
+    return tally.cuts ? tally.cuts - 1 : 0;
+}
+
+/* Writes the result of each run that the tile closes, and returns the tally through the strip. */
+INLINE tally_t write_closed_runs(const sweep_t *sweep, const keyed_strip *strip, sweep_place place,
+                                 global output_t *results) {
+    const index_t first = runs_closed(place.before_tile);
+    WINDOW output_t *window = open_window(sweep, results + first);
+    tally_t tally = place.before_strip;
+    FOR_STRIP (k, sweep) {
+        if (starts_run(sweep, strip, k)) {
+            if (results && (k || tally.cuts))
+                window[tally.cuts - 1 - first] = output_of(tally.open);
+            cut_tally(&tally);
+        }
+        extend_tally(&tally, value_in_strip(strip, k));
+    }
+    CLOSE_WINDOW(sweep, results + first, results ? runs_closed(place.through_tile) - first : 0);
+    return tally;
+}
+
+KERNEL void reduce_runs(SPAN(const opaque_t, keys), SPAN(const second_bits, seconds),
+                        SPAN(const input_t, values), key_order order, SPAN(opaque_t, keys_out),
+                        SPAN(second_bits, seconds_out), SPAN(output_t, results), INDICES(found),
+                        SWEEP_PARAMETERS) {
+    local sweep_space space;
+    sweep_t sweep = BEGIN_SWEEP(&space, 0, LENGTH);
+    keyed_strip strip;
+    strip.order = order;
+    load_keyed_strip(&sweep, &strip, START(keys), START(seconds), START(values));
+
+    const tally_t own = needs_tally(&sweep) ? tally_keyed_strip(&sweep, &strip) : empty_tally();
+    const sweep_place place = place_strip(&sweep, own);
+
+    WRITE_FIRSTS(opaque_t, &sweep, &strip, keys, place, START(keys_out));
+#if SECOND_BYTES
+    WRITE_FIRSTS(second_bits, &sweep, &strip, seconds, place, START(seconds_out));
+#endif
+    const tally_t all = write_closed_runs(&sweep, &strip, place, START(results));
+    if (!ends_sweep(&sweep)) return;
+    if (PRESENT(results) && all.cuts) START(results)[all.cuts - 1] = output_of(all.open);
+    store_index(INDEX_SPAN(found), 0, all.cuts);
+}

@@ -1,0 +1,28 @@
+/* A scan of a whole span. */
+#include "scan/plain_tally.cl"
+
+#include "common/sweep.cl"
+
+KERNEL void scan_span(SPAN(const input_t, in), SPAN(output_t, out), SPAN(output_t, total),
+                      uint inclusive, SWEEP_PARAMETERS) {
+    local sweep_space space;
+    sweep_t sweep = BEGIN_SWEEP(&space, 0, LENGTH);
+    STRIP(input_t, inputs);
+    LOAD_STRIP(input_t, inputs, &sweep, START(in));
+
+    operand_t own = empty_operand();
+    if (needs_tally(&sweep)) {
+        FOR_STRIP (k, &sweep) own = join_operands(own, operand_of(inputs[k], 0));
+    }
+    operand_t before = place_strip(&sweep, own).before_strip;
+
+    global output_t *to = START(out) + sweep.tile.first;
+    WINDOW output_t *window = open_window(&sweep, to);
+    FOR_STRIP (k, &sweep) {
+        const operand_t through = join_operands(before, operand_of(inputs[k], 0));
+        window[thread_id() * ITEMS + k] = output_of(inclusive ? through : before);
+        before = through;
+    }
+    CLOSE_WINDOW(&sweep, to, sweep.tile.count);
+    if (PRESENT(total) && ends_sweep(&sweep)) *START(total) = output_of(before);
+}

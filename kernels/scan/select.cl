@@ -1,0 +1,108 @@
+/* Select and partition: an element's place is the number of its kind before it.
+ *
+ *   IN_TYPE               the input's elements, if they are read
+ *   FLAG_BYTES            of a flag, if flags choose
+ *   RULE_TYPE             if the prelude's adl_keeps does: the type of its parameter
+ *   WIDEN_IN, WIDEN_RULE  make its arguments: see types.cl
+ *   INDEX_TYPE            of the output, if that receives indices
+ *   PARTITION             1 if the others follow those that are kept; never with LOOK_BACK */
+#include "scan/types.cl"
+
+typedef index_t tally_t;
+
+#define empty_tally() ((tally_t)0)
+#define join_tallies(a, b) ((a) + (b))
+
+#include "common/sweep.cl"
+
+#ifdef IN_TYPE
+typedef IN_TYPE input_t;
+#else
+typedef uchar input_t;
+#endif
+
+#ifdef INDEX_TYPE
+typedef INDEX_TYPE output_t;
+#else
+typedef input_t output_t;
+#endif
+
+#ifdef FLAG_BYTES
+typedef BITS_OF_SIZE(FLAG_BYTES) flag_bits;
+typedef ulong rule_t; /* the bits of a flag that count: all but a float's sign */
+#else
+typedef uchar flag_bits;
+typedef RULE_TYPE rule_t;
+#endif
+
+typedef struct {
+    STRIP(input_t, inputs);
+    STRIP(flag_bits, flags);
+    rule_t rule;
+} select_strip;
+
+INLINE bool is_chosen(const sweep_t *sweep, const select_strip *strip, uint k) {
+#ifdef FLAG_BYTES
+    return strip->flags[k] & (flag_bits)strip->rule;
+#else
+    return adl_keeps(WIDEN_IN(strip->inputs[k]), sweep->strip.first + k, WIDEN_RULE(strip->rule));
+#endif
+}
+
+INLINE void load_select_strip(const sweep_t *sweep, select_strip *strip, global const input_t *in,
+                              global const flag_bits *flags) {
+#ifdef FLAG_BYTES
+    LOAD_STRIP(flag_bits, strip->flags, sweep, flags);
+    if (only_tallying(sweep)) in = 0;
+#endif
+#ifdef IN_TYPE
+    LOAD_STRIP(input_t, strip->inputs, sweep, in);
+#endif
+}
+
+INLINE uint count_chosen(const sweep_t *sweep, const select_strip *strip) {
+    uint chosen = 0;
+    FOR_STRIP (k, sweep) chosen += is_chosen(sweep, strip, k);
+    return chosen;
+}
+
+/* Writes the elements of one kind, which `place` counts, and returns their count so far. */
+INLINE index_t write_kind(const sweep_t *sweep, const select_strip *strip, bool chosen,
+                          sweep_place place, global output_t *out) {
+    global output_t *to = out + place.before_tile;
+    WINDOW output_t *window = open_window(sweep, to);
+    uint at = place.before_strip - place.before_tile;
+    FOR_STRIP (k, sweep) {
+        if (is_chosen(sweep, strip, k) != chosen) continue;
+#ifdef INDEX_TYPE
+        window[at++] = sweep->strip.first + k;
+#else
+        window[at++] = strip->inputs[k];
+#endif
+    }
+    CLOSE_WINDOW(sweep, to, place.through_tile - place.before_tile);
+    return place.before_tile + at;
+}
+
+KERNEL void select_span(SPAN(const input_t, in), SPAN(const flag_bits, flags), rule_t rule,
+                        SPAN(output_t, out), INDICES(kept), SWEEP_PARAMETERS) {
+    local sweep_space space;
+    sweep_t sweep = BEGIN_SWEEP(&space, 0, LENGTH);
+    select_strip strip;
+    strip.rule = rule;
+    load_select_strip(&sweep, &strip, START(in), START(flags));
+
+    const uint own = needs_tally(&sweep) ? count_chosen(&sweep, &strip) : 0;
+    const sweep_place place = place_strip(&sweep, own);
+
+    const index_t chosen = write_kind(&sweep, &strip, true, place, START(out));
+    if (ends_sweep(&sweep)) store_index(INDEX_SPAN(kept), 0, chosen);
+#if PARTITION
+    const sweep_place others = {sweep.strip.first - place.before_strip,
+                                sweep.tile.first - place.before_tile,
+                                sweep.tile.first + sweep.tile.count - place.through_tile};
+    const index_t all_chosen =
+        only_tallying(&sweep) ? 0 : tally_of_all_tiles((global const tally_t *)sweep.board);
+    write_kind(&sweep, &strip, false, others, START(out) + all_chosen);
+#endif
+}

@@ -1,0 +1,112 @@
+#include "scan/operator.h"
+
+#include "common/check.h"
+
+#include <stdlib.h>
+
+enum { OPERATOR_CALLERS = 3 };
+
+static void check_fields(adl_call *call, adl_operator_fields fields) {
+    if (fields.reserved) adl_call_refuse(call, "desc.reserved is %u; clear it", fields.reserved);
+    if (fields.op > ADL_MAX) {
+        adl_call_refuse(call, "desc.op is %u; it must be ADL_SUM, ADL_MIN or ADL_MAX", fields.op);
+    } else if (fields.combine && fields.op) {
+        adl_call_refuse(call, "desc.op and desc.combine are both set; give one");
+    } else if (fields.combine && !fields.identity) {
+        adl_call_refuse(call, "desc.identity is NULL; desc.combine needs it, as OpenCL C text");
+    } else if (!fields.combine && (fields.identity || fields.source)) {
+        adl_call_refuse(call, "desc.%s is set, but desc.combine is not; give both, or neither",
+                        fields.identity ? "identity" : "source");
+    }
+}
+
+static void check_conversion(adl_call *call, adl_type in, const char *in_name, adl_type out,
+                             const char *out_name) {
+    if (adl_type_is_record(in) || adl_type_is_record(out)) {
+        adl_check_same_type(call, (adl_span){.type = out}, out_name, (adl_span){.type = in},
+                            in_name);
+    } else if (adl_type_is_float(in) && !adl_type_is_float(out)) {
+        adl_call_refuse(call, "%s is %s, but %s is %s; make it a float too", out_name,
+                        adl_type_name(out), in_name, adl_type_name(in));
+    }
+    adl_check_arithmetic(call, in, in_name);
+    adl_check_arithmetic(call, out, out_name);
+}
+
+static void check_record(adl_call *call, adl_operator_fields fields, adl_type type,
+                         const char *name) {
+    if (!adl_type_is_record(type)) return;
+    if (!fields.combine || !fields.source) {
+        adl_call_refuse(call,
+                        "%s holds records; declare `element` in desc.source, and give "
+                        "desc.combine and desc.identity",
+                        name);
+    } else if (adl_type_size(type) > ADL_MAX_OPERAND_SIZE) {
+        adl_call_refuse(call, "%s holds records of %zu bytes; an operator combines at most %u",
+                        name, adl_type_size(type), ADL_MAX_OPERAND_SIZE);
+    }
+}
+
+static adl_prelude compose_prelude(adl_call *call, adl_operator_fields fields, adl_type type) {
+    adl_prelude prelude = {0};
+    adl_prelude_number(call, &prelude, type, "element");
+    adl_prelude_source(call, &prelude, fields.source);
+    adl_prelude_record(call, &prelude, type, "element");
+    adl_prelude_function(call, &prelude, "element adl_combine(element a, element b)",
+                         "desc.combine", fields.combine);
+    adl_prelude_function(call, &prelude, "element adl_identity(void)", "desc.identity",
+                         fields.identity);
+    return prelude;
+}
+
+static adl_type without_sign(adl_type type) {
+    return adl_type_is_signed(type) ? type - (ADL_I8 - ADL_U8) : type;
+}
+
+adl_operator adl_check_operator(adl_call *call, adl_operator_fields fields, adl_type in,
+                                const char *in_name, adl_type out, const char *out_name) {
+    check_fields(call, fields);
+    check_conversion(call, in, in_name, out, out_name);
+    check_record(call, fields, in, in_name);
+
+    adl_operator op = {.op = fields.op, .in = in, .out = out};
+    if (fields.combine) {
+        op.op = OPERATOR_CALLERS;
+        op.prelude = compose_prelude(call, fields, out);
+    } else if (op.op == ADL_SUM && !adl_type_is_float(out)) {
+        /* Only unsigned sums are sure to wrap, and they have the same bits. */
+        op.out = without_sign(out);
+        if (adl_type_size(in) >= adl_type_size(out)) op.in = without_sign(in);
+    }
+    return op;
+}
+
+void adl_operator_release(adl_operator *op) {
+    free(op->prelude.text);
+}
+
+adl_program adl_operator_program(const adl_operator *op, const char *source) {
+    const adl_spelling in = adl_spell(op->in, "element");
+    const adl_spelling out = adl_spell(op->out, "element");
+    adl_program program = {.source = source, .prelude = op->prelude.text};
+    adl_define_text(&program, "IN_TYPE", in.stored);
+    adl_define_text(&program, "WIDEN_IN", in.widen);
+    adl_define_text(&program, "VALUE_TYPE", out.worked_on);
+    adl_define_text(&program, "ROUND_OUT", out.round);
+    adl_define_text(&program, "OUT_TYPE", out.stored);
+    adl_define(&program, "OPERATOR", op->op);
+    adl_define(&program, "WITH_INDEX", op->with_index);
+    if (op->op != OPERATOR_CALLERS) {
+        const char *const identities[] = {"0", out.greatest, out.least};
+        adl_define_text(&program, "IDENTITY_VALUE", identities[op->op]);
+    }
+    return program;
+}
+
+size_t adl_operand_size(const adl_operator *op, size_t counters) {
+    const size_t value = adl_max(adl_type_size(op->out), sizeof(float));
+    const size_t indices = (counters + op->with_index) * sizeof(uint64_t);
+    /* A caller's struct may be aligned to any power of two that divides its size. */
+    const size_t alignment = adl_max(value & (0 - value), indices ? sizeof(uint64_t) : 1);
+    return adl_ceil_div(value + indices, alignment) * alignment;
+}

@@ -1,0 +1,168 @@
+#include <adl/select.h>
+
+#include "scan/compact.h"
+#include "scan/sweep.h"
+#include "scan/types.h"
+
+#include <stdlib.h>
+
+typedef struct select_job {
+    adl_span in, keep, out, kept;
+    bool partition;
+    adl_select_desc desc;
+    size_t count;
+    bool writes_indices;
+    adl_prelude prelude;
+    adl_sweep sweep;
+} select_job;
+
+static void check_flags(adl_call *call, const select_job *job) {
+    const adl_select_desc *desc = &job->desc;
+    if (desc->source || desc->parameter || desc->parameter_type) {
+        adl_call_refuse(call, "desc.%s is set, but desc.predicate is not; give both, or neither",
+                        desc->source ? "source" : "parameter");
+    }
+    if (!adl_span_present(job->keep)) {
+        adl_call_refuse(call, "keep is absent and desc.predicate is NULL; give one");
+    }
+    adl_check_reads(call, job->keep, "keep");
+    if (adl_span_present(job->in)) adl_check_same_count(call, job->keep, "keep", job->in, "in");
+    if (adl_type_is_record(job->keep.type)) {
+        adl_call_refuse(call, "keep holds records; it must hold numbers");
+    }
+}
+
+static void check_parameter(adl_call *call, const adl_select_desc *desc) {
+    const size_t size = adl_type_size(desc->parameter_type);
+    if (!desc->parameter && desc->parameter_type) {
+        adl_call_refuse(call, "desc.parameter_type is set, but desc.parameter is NULL; give both");
+    } else if (desc->parameter && size == 0) {
+        adl_call_refuse(call, "desc.parameter_type is %s; give the type of desc.parameter",
+                        adl_type_name(desc->parameter_type));
+    } else if (size > ADL_MAX_PARAMETER_SIZE) {
+        adl_call_refuse(call, "desc.parameter_type has %zu bytes; it may have at most %u", size,
+                        ADL_MAX_PARAMETER_SIZE);
+    }
+    adl_check_arithmetic(call, desc->parameter_type, "desc.parameter");
+}
+
+static void check_predicate(adl_call *call, const select_job *job) {
+    const adl_select_desc *desc = &job->desc;
+    adl_check_absent(call, job->keep, "keep", "so is desc.predicate; give one");
+    if (!adl_span_present(job->in)) {
+        adl_call_refuse(call, "in is absent, but desc.predicate needs elements to look at");
+    }
+    adl_check_arithmetic(call, job->in.type, "in");
+    check_parameter(call, desc);
+    if (!desc->source && adl_type_is_record(job->in.type)) {
+        adl_call_refuse(call, "in holds records; declare their type, `element`, in desc.source");
+    }
+    if (!desc->source && adl_type_is_record(desc->parameter_type)) {
+        adl_call_refuse(call, "desc.parameter is a record; declare `parameter` in desc.source");
+    }
+}
+
+static void check(adl_call *call, select_job *job) {
+    const bool has_in = adl_span_present(job->in);
+    job->count = has_in ? job->in.count : job->keep.count;
+    job->writes_indices = !has_in || call->flags & ADL_WRITE_INDICES;
+    if (job->desc.reserved) {
+        adl_call_refuse(call, "desc.reserved is %u; clear it", job->desc.reserved);
+    }
+    if (has_in) adl_check_reads(call, job->in, "in");
+    (job->desc.predicate ? check_predicate : check_flags)(call, job);
+
+    adl_check_room(call, job->out, "out", job->count);
+    if (job->writes_indices) {
+        adl_check_indices(call, job->out, "out", adl_max(job->count, 1) - 1);
+    } else {
+        adl_check_same_type(call, job->out, "out", job->in, "in");
+    }
+    adl_check_result_count(call, job->kept, "kept", job->count);
+}
+
+static void compose_prelude(adl_call *call, select_job *job) {
+    const adl_select_desc *desc = &job->desc;
+    adl_prelude *prelude = &job->prelude;
+    adl_prelude_number(call, prelude, job->in.type, "element");
+    if (desc->parameter) adl_prelude_number(call, prelude, desc->parameter_type, "parameter");
+    adl_prelude_source(call, prelude, desc->source);
+    adl_prelude_record(call, prelude, job->in.type, "element");
+    adl_prelude_record(call, prelude, desc->parameter_type, "parameter");
+    adl_prelude_function(call, prelude,
+                         desc->parameter ? "bool adl_keeps(element x, ulong i, parameter p)"
+                                         : "bool adl_keeps(element x, ulong i, ulong adl_unused)",
+                         "desc.predicate", desc->predicate);
+}
+
+static void define_predicate(adl_program *program, const select_job *job) {
+    const adl_spelling in = adl_spell(job->in.type, "element");
+    const adl_spelling rule =
+        adl_spell(job->desc.parameter ? job->desc.parameter_type : ADL_U64, "parameter");
+    adl_define_text(program, "IN_TYPE", in.stored);
+    adl_define_text(program, "WIDEN_IN", in.widen);
+    adl_define_text(program, "RULE_TYPE", rule.stored);
+    adl_define_text(program, "WIDEN_RULE", rule.widen);
+}
+
+static void plan(adl_call *call, select_job *job) {
+    const bool reads_in = job->desc.predicate || !job->writes_indices;
+    adl_program program = {.source = adl_scan_select_cl, .prelude = job->prelude.text};
+    adl_define(&program, "PARTITION", job->partition);
+    if (job->writes_indices) {
+        adl_define_text(&program, "INDEX_TYPE", adl_spell(job->out.type, NULL).stored);
+    }
+    if (job->desc.predicate) {
+        define_predicate(&program, job);
+    } else {
+        adl_define(&program, "FLAG_BYTES", adl_type_size(job->keep.type));
+        if (reads_in) {
+            adl_define_text(&program, "IN_TYPE", "opaque_t");
+            adl_define_opaque(&program, job->in.type);
+        }
+    }
+    adl_sweep_plan(call, &job->sweep, &program,
+                   &(adl_sweep_needs){.kind = ADL_SWEEP_SELECT,
+                                      .kernel = "select_span",
+                                      .count = job->count,
+                                      .tally_size = adl_is_wide(job->count) ? 8 : 4,
+                                      .inputs = {reads_in ? job->in.type : 0, job->keep.type},
+                                      .output = job->out.type,
+                                      .whole_tally = job->partition});
+}
+
+static adl_arg rule_arg(const select_job *job) {
+    const adl_select_desc *desc = &job->desc;
+    if (desc->parameter) return adl_arg_value(desc->parameter, adl_type_size(desc->parameter_type));
+    if (!adl_type_is_float(job->keep.type)) return adl_arg_u64(UINT64_MAX);
+    return adl_arg_u64(UINT64_MAX >> (65 - 8 * adl_type_size(job->keep.type)));
+}
+
+static void launch(adl_call *call, const select_job *job) {
+    adl_sweep_launch(call, &job->sweep,
+                     ADL_ARGS(adl_arg_span(job->in), adl_arg_span(job->keep), rule_arg(job),
+                              adl_arg_span(job->out), ADL_INDICES_ARGS(job->kept)));
+}
+
+static adl_status run(const char *name, select_job *job, const adl_select_desc *desc) {
+    const bool by_indices = !adl_span_present(job->in) && adl_span_present(job->keep);
+    adl_call call;
+    adl_call_begin(&call, name, by_indices ? job->keep : job->in, by_indices ? "keep" : "in");
+    adl_call_desc(&call, &job->desc, sizeof job->desc, desc, ADL_WRITE_INDICES);
+    check(&call, job);
+    if (job->desc.predicate) compose_prelude(&call, job);
+    while (adl_call_planning(&call)) plan(&call, job);
+    if (adl_call_reserve(&call)) launch(&call, job);
+    free(job->prelude.text);
+    return adl_call_end(&call);
+}
+
+adl_status adl_select(adl_span in, adl_span keep, adl_span out, adl_span kept,
+                      const adl_select_desc *desc) {
+    return run("adl_select", &(select_job){in, keep, out, kept, .partition = false}, desc);
+}
+
+adl_status adl_partition(adl_span in, adl_span keep, adl_span out, adl_span kept,
+                         const adl_select_desc *desc) {
+    return run("adl_partition", &(select_job){in, keep, out, kept, .partition = true}, desc);
+}

@@ -1,0 +1,135 @@
+#include "scan/sweep.h"
+
+#include <string.h>
+
+enum {
+    FAN_IN = 64,          /* as in tally_tree.cl */
+    TICKET_WORDS = 16,    /* as in look_back.cl */
+    WIDEST_STAGED = 64,   /* neighbouring work-items move wider elements well enough directly */
+    LARGE_TALLY = 64,     /* above this, a group's tallies would crowd local memory, */
+    SMALL_GROUP = 64,     /* so it has only this many work-items */
+    TURNS_AN_ELEMENT = 8, /* for short loops: a sweep may search for an element's segment */
+    MOST_ARGS = 24
+};
+
+typedef struct tile_shape {
+    uint32_t threads;
+    uint32_t strip_bytes; /* of all the columns together, as registers hold them */
+    uint32_t registers;
+} tile_shape;
+
+static const tile_shape shapes[ADL_ROW_COUNT][ADL_SWEEP_KIND_COUNT] = {
+    [ADL_ROW_NVIDIA] = {[ADL_SWEEP_SCAN] = {256, 124, 48},
+                        [ADL_SWEEP_SELECT] = {256, 188, 80},
+                        [ADL_SWEEP_RUNS] = {256, 188, 80},
+                        [ADL_SWEEP_SEGMENTS] = {256, 60, 0}},
+    [ADL_ROW_GPU] = {{256, 60}, {256, 60}, {256, 60}, {256, 60}},
+    [ADL_ROW_CPU] = {{1, 1 << 18}, {1, 1 << 18}, {1, 1 << 18}, {1, 1 << 18}},
+};
+
+/* What one element takes. */
+typedef struct element_sizes {
+    size_t held;   /* bytes of registers */
+    size_t widest; /* bytes in any one column */
+    size_t units;  /* turns of a loop that copies it */
+} element_sizes;
+
+static element_sizes measure_element(const adl_sweep_needs *needs) {
+    element_sizes sizes = {0, adl_type_size(needs->output), 1};
+    for (size_t i = 0; i < ADL_MAX_SWEEP_COLUMNS; i++) {
+        const size_t size = adl_type_size(needs->inputs[i]);
+        sizes.held += adl_ceil_div(size, sizeof(uint32_t)) * sizeof(uint32_t);
+        sizes.widest = adl_max(sizes.widest, size);
+        sizes.units = adl_max(sizes.units, adl_unit_count(needs->inputs[i]));
+    }
+    sizes.held = adl_max(sizes.held, sizes.widest);
+    return sizes;
+}
+
+/* Sets the program's shape, and returns the elements of a tile. */
+static size_t shape_tile(adl_call *call, adl_program *program, const adl_sweep_needs *needs) {
+    const element_sizes sizes = measure_element(needs);
+    tile_shape shape = shapes[call->tuning.row][needs->kind];
+    if (needs->tally_size > LARGE_TALLY) {
+        shape = (tile_shape){(uint32_t)adl_min(shape.threads, SMALL_GROUP), shape.strip_bytes, 0};
+    }
+    size_t items = shape.strip_bytes / sizes.held;
+    if (call->tuning.short_loops) {
+        items = adl_min(items, ADL_SHORT_RUN / TURNS_AN_ELEMENT / sizes.units);
+        if (sizes.units > TURNS_AN_ELEMENT * ADL_SHORT_RUN) {
+            adl_call_fail(call, ADL_E_UNSUPPORTED,
+                          "%s cannot move records of %zu bytes; pad them to a multiple of 4",
+                          call->info->name, sizes.widest);
+        }
+    }
+    items = (adl_call_items(call, (uint32_t)items) - 1) | 1;
+
+    const bool staged = shape.threads > 1 && !needs->unstaged && sizes.widest <= WIDEST_STAGED;
+    adl_define(program, "ITEMS", items);
+    adl_define(program, "STAGED_BYTES", staged ? sizes.widest : 0);
+    program->threads = shape.threads;
+    program->registers = shape.registers;
+    program->local_memory = staged ? shape.threads * items * sizes.widest : 0;
+    return shape.threads * items;
+}
+
+static size_t board_words(const adl_sweep *sweep, size_t tally_size) {
+    if (sweep->looks_back) {
+        return TICKET_WORDS + sweep->tiles * adl_ceil_div(tally_size, sizeof(uint32_t));
+    }
+    size_t nodes = 1;
+    for (size_t level = sweep->tiles; level > 1; level = adl_ceil_div(level, FAN_IN))
+        nodes += level;
+    return adl_ceil_div(nodes * tally_size, sizeof(uint64_t));
+}
+
+void adl_sweep_plan(adl_call *call, adl_sweep *sweep, adl_program *program,
+                    const adl_sweep_needs *needs) {
+    const size_t tile = shape_tile(call, program, needs);
+    *sweep = (adl_sweep){.looks_back = call->tuning.row == ADL_ROW_NVIDIA && !needs->whole_tally,
+                         .count = needs->count,
+                         .tiles = adl_max(adl_ceil_div(needs->count, tile), 1)};
+    sweep->tallies_first = !sweep->looks_back && (sweep->tiles > 1 || needs->whole_tally);
+    program->wide |= adl_is_wide(needs->count);
+    adl_define(program, "LOOK_BACK", sweep->looks_back);
+
+    sweep->step = adl_call_kernel(call, program, needs->kernel);
+    if (sweep->tiles > 1 && sweep->looks_back) {
+        sweep->clear = adl_plan_fill(call);
+    } else if (sweep->tiles > 1) {
+        sweep->raise = adl_call_kernel(call, program, "raise_tally_tree");
+    }
+    adl_call_scratch(call, &sweep->board, ADL_U64, board_words(sweep, needs->tally_size));
+}
+
+static void launch_tiles(adl_call *call, const adl_sweep *sweep, const adl_arg *own,
+                         size_t own_count, bool tallying) {
+    const adl_arg shared[] = {ADL_LENGTH_ARGS(call->count, sweep->count),
+                              adl_arg_span(sweep->board), adl_arg_u32(tallying)};
+    adl_arg args[MOST_ARGS];
+    memcpy(args, own, own_count * sizeof *own);
+    memcpy(args + own_count, shared, sizeof shared);
+    adl_call_launch(call, sweep->step, sweep->tiles, args,
+                    own_count + sizeof shared / sizeof *shared);
+}
+
+static void raise_tree(adl_call *call, const adl_sweep *sweep) {
+    size_t first = 0;
+    for (size_t nodes = sweep->tiles; nodes > 1; nodes = adl_ceil_div(nodes, FAN_IN)) {
+        adl_call_launch(call, sweep->raise, adl_ceil_div(nodes, FAN_IN * sweep->raise.threads),
+                        ADL_ARGS(adl_arg_span(sweep->board), adl_arg_u32((uint32_t)first),
+                                 adl_arg_u32((uint32_t)nodes)));
+        first += nodes;
+    }
+}
+
+void adl_sweep_launch(adl_call *call, const adl_sweep *sweep, const adl_arg *args,
+                      size_t arg_count) {
+    if (sweep->tallies_first) {
+        launch_tiles(call, sweep, args, arg_count, true);
+        raise_tree(call, sweep);
+    } else if (sweep->tiles > 1) {
+        adl_launch_clear(call, sweep->clear, sweep->board, (adl_span){0});
+    }
+    launch_tiles(call, sweep, args, arg_count, false);
+}

@@ -1,0 +1,46 @@
+/* Planning and launching a kernel built on kernels/common/sweep.cl. */
+#ifndef ADL_PRIMITIVES_SCAN_SWEEP_H
+#define ADL_PRIMITIVES_SCAN_SWEEP_H
+
+#include "move.h"
+
+/* What decides the shape of a tile. */
+typedef enum adl_sweep_kind {
+    ADL_SWEEP_SCAN,
+    ADL_SWEEP_SELECT,
+    ADL_SWEEP_RUNS,
+    ADL_SWEEP_SEGMENTS,
+    ADL_SWEEP_KIND_COUNT
+} adl_sweep_kind;
+
+enum { ADL_MAX_SWEEP_COLUMNS = 3 };
+
+typedef struct adl_sweep_needs {
+    adl_sweep_kind kind;
+    const char *kernel;
+    size_t count;                           /* of elements, at most */
+    size_t tally_size;                      /* no less than a tally_t */
+    adl_type inputs[ADL_MAX_SWEEP_COLUMNS]; /* the columns that it loads; the rest are 0 */
+    adl_type output;                        /* one that is not also an input's type, or 0 */
+    bool unstaged;                          /* it must reach global memory directly */
+    bool whole_tally;                       /* it calls tally_of_all_tiles */
+} adl_sweep_needs;
+
+typedef struct adl_sweep {
+    adl_step step;
+    adl_flat_step clear; /* with look-back */
+    adl_step raise;      /* without */
+    bool looks_back, tallies_first;
+    size_t count, tiles;
+    adl_span board;
+} adl_sweep;
+
+/* Gives `program` its shape, builds it and asks for scratch, so `*sweep` must not move. */
+void adl_sweep_plan(adl_call *call, adl_sweep *sweep, adl_program *program,
+                    const adl_sweep_needs *needs);
+
+/* `args` are the kernel's own, up to its SWEEP_PARAMETERS. */
+void adl_sweep_launch(adl_call *call, const adl_sweep *sweep, const adl_arg *args,
+                      size_t arg_count);
+
+#endif
