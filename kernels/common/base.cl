@@ -96,3 +96,9 @@ INLINE index_t ceil_div(index_t count, index_t by) {
 INLINE void local_barrier(void) {
     barrier(CLK_LOCAL_MEM_FENCE);
 }
+
+/* Ends code with barriers that a whole group may skip, as after an early return. Without a barrier
+ * there, PoCL lets the first work-item decide the last branches for all. */
+INLINE void end_of_branch(void) {
+    if (ON_CPU) local_barrier();
+}

@@ -80,8 +80,57 @@ INLINE uint warp_shuffle(local warp_space *space, uint value, uint from) {
     return value;
 }
 
+#if defined(WARP_PTX)
+/* The lanes whose value agrees with this one's in `bit`. Logic runs at half rate and limits a sort,
+ * so the vote is inverted by a multiply, in a unit that would stand idle. */
+INLINE uint lanes_agreeing(uint value, uint bit) {
+    uint lanes, minus_one; /* in a form that the compiler cannot turn back into logic */
+    __asm__("{ .reg .b32 rest; mov.u32 %0, %%lanemask_lt; mov.u32 rest, %%lanemask_ge;"
+            "  or.b32 %0, %0, rest; }"
+            : "=r"(minus_one));
+    __asm__ volatile("{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
+                     "  vote.sync.ballot.b32 %0, set, 0xffffffff;"
+                     "  @!set mad.lo.s32 %0, %0, %3, %3; }"
+                     : "=&r"(lanes)
+                     : "r"(value), "r"(bit), "r"(minus_one));
+    return lanes;
+}
+
+INLINE uint and_of_three(uint a, uint b, uint c) {
+    __asm__("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(a) : "r"(b), "r"(c));
+    return a;
+}
+#endif
+
 /* The lanes that passed the same byte as this one. */
-INLINE lanes_t warp_match(local warp_space *space, uint byte);
+INLINE lanes_t warp_match(local warp_space *space, uint byte) {
+    lanes_t peers = ~(lanes_t)0 >> (8 * sizeof(lanes_t) - WARP_SIZE);
+#if defined(WARP_PTX)
+    /* Eight votes are faster than match.any. */
+    UNROLL
+    for (uint bit = 1; bit < 256; bit *= 4) {
+        peers = and_of_three(peers, lanes_agreeing(byte, bit), lanes_agreeing(byte, 2 * bit));
+    }
+#elif defined(WARP_SUBGROUP)
+    UNROLL
+    for (uint bit = 1; bit < 256; bit *= 2) {
+        const lanes_t set = (lanes_t)as_ulong(sub_group_ballot((byte & bit) != 0).xy);
+        peers &= byte & bit ? set : ~set;
+    }
+#else
+    space->bytes[thread_id()] = (uchar)byte;
+    warp_sync();
+#pragma unroll
+    for (uint i = 0; i < WARP_SIZE / 4; i++) {
+        /* Four lanes at once: mark each byte that differs, then pack the marks. */
+        const uint differences = space->words[warp_id() * (WARP_SIZE / 4) + i] ^ byte * 0x01010101;
+        const uint marks = (((differences & 0x7F7F7F7F) + 0x7F7F7F7F) | differences) & 0x80808080;
+        peers ^= marks * 0x00204081 >> 28 << 4 * i;
+    }
+    warp_sync();
+#endif
+    return peers;
+}
 
 /* The lanes that passed true. */
 INLINE lanes_t warp_ballot(local warp_space *space, bool vote) {
@@ -100,40 +149,6 @@ INLINE lanes_t warp_ballot(local warp_space *space, bool vote) {
 #endif
 }
 
-INLINE lanes_t warp_match(local warp_space *space, uint byte) {
-#if defined(WARP_LOCAL)
-    space->bytes[thread_id()] = (uchar)byte;
-    warp_sync();
-    lanes_t peers = 0;
-    UNROLL
-    for (uint i = 0; i < WARP_SIZE / 4; i++) {
-        /* Four lanes at once: mark each byte that is zero, then pack the marks. */
-        const uint differences = space->words[warp_id() * (WARP_SIZE / 4) + i] ^ byte * 0x01010101;
-        const uint zeros = ~((differences & 0x7F7F7F7F) + 0x7F7F7F7F | differences) & 0x80808080;
-        peers |= zeros * 0x00204081 >> 28 << 4 * i;
-    }
-    warp_sync();
-#else
-    /* Eight votes are faster than NVIDIA's match.any. */
-    lanes_t peers = ~(lanes_t)0 >> (8 * sizeof(lanes_t) - WARP_SIZE);
-    UNROLL
-    for (uint bit = 1; bit < 256; bit *= 2) {
-#if defined(WARP_PTX)
-        uint alike;
-        __asm__ volatile("{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
-                         "  vote.sync.ballot.b32 %0, set, 0xffffffff; @!set not.b32 %0, %0; }"
-                         : "=&r"(alike)
-                         : "r"(byte), "r"(bit));
-#else
-        const lanes_t set = warp_ballot(space, byte & bit);
-        const lanes_t alike = byte & bit ? set : ~set;
-#endif
-        peers &= alike;
-    }
-#endif
-    return peers;
-}
-
 /* The sum of the values of this lane and those below it. */
 INLINE uint warp_inclusive_sum(local warp_space *space, uint value) {
 #if defined(WARP_LOCAL)
@@ -141,6 +156,15 @@ INLINE uint warp_inclusive_sum(local warp_space *space, uint value) {
     warp_sync();
     for (uint i = thread_id() - lane_id(); i < thread_id(); i++) value += space->words[i];
     warp_sync();
+#elif defined(WARP_PTX)
+    UNROLL
+    for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
+        __asm__ volatile("{ .reg .pred found; .reg .b32 below;"
+                         "  shfl.sync.up.b32 below|found, %0, %1, 0, 0xffffffff;"
+                         "  @found add.u32 %0, %0, below; }"
+                         : "+r"(value)
+                         : "r"(distance));
+    }
 #else
     UNROLL
     for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
@@ -174,7 +198,7 @@ INLINE uint warp_max(local warp_space *space, uint value) {
  * from it is then worked out again, instead of waiting in scarce registers. */
 INLINE uint warp_disguise(uint value) {
 #if defined(WARP_PTX)
-    value = warp_shuffle(0, value, 0);
+    value = warp_shuffle(0, value + lane_id(), 0);
 #endif
     return value;
 }

@@ -1,38 +1,35 @@
-/* Sorts a segment of up to a tile in local memory, in one step however wide its keys are.
+/* Sorts a staged segment in one step, however wide its keys are, if they are spread fairly evenly.
  *
- * The keys are dealt, in any order, into more bins than there are keys, spread evenly from the
- * least key to the greatest. Each then finds its place among the few that share its bin.
- *
- *   BIN_BITS  there are 2^BIN_BITS bins: at least a tile, and at least 8 for each work-item */
+ * Each key's tag starts with its position between the least key and the greatest. The tags are
+ * dealt, in any order, into about as many bins as there are keys. That leaves each within a few
+ * places of its own, and a few rounds of swaps between neighbours bring it there. */
 #pragma once
-#include "sort/tile.cl"
+#include "sort/staged.cl"
 
-#define BINS (1 << BIN_BITS)
-#define BIN_VECTORS (BINS / 8 / THREADS) /* for each work-item */
+/* Vectors of four bins for each work-item. An odd number keeps lanes out of each other's banks. */
+#define BIN_VECTORS (ITEMS / 6 | 1)
+#define BINS (4 * BIN_VECTORS * THREADS)
 
-#if BINS < TILE || BIN_VECTORS < 1 || TILE > 0xFFFF
-#error "BIN_BITS does not suit the tile"
-#endif
-
-/* With this many keys in a bin, passes are the faster way. A power of two. */
-#define CROWD 64
+/* The most keys in a bin for which this way beats passes, with exact and with rounded tags. */
+#define EXACT_CROWD 64
+#define ROUNDED_CROWD 40
 
 typedef struct {
-    /* Counts, and then starts. They are 16 bits, counted two to a word. */
+    uint first, last;
+} stretch_ends;
+
+typedef struct {
     union {
-        uint4 vectors[BINS / 8];
-        uint pairs[BINS / 2];
-        ushort starts[BINS + 1];
-    } bins;
-    ordinal_t tags[TILE];
+        uint4 bin_vectors[BINS / 4];
+        uint bins[BINS + WARP_SIZE]; /* past the end, each lane counts in a bin of its own */
+        uint2 tag_pairs[TILE / 2];
+        uint tags[TILE];
+        stretch_ends ends[2][THREADS];
+    } in_turn;
     ordinal_t least[WARPS], greatest[WARPS];
+    uint fullest;
     group_space group;
 } bin_space;
-
-typedef struct {
-    ordinal_t least;
-    uint shift;
-} binning;
 
 INLINE ordinal_t warp_max_ordinal(local warp_space *space, ordinal_t ordinal) {
 #if KEY_BYTES == 8
@@ -43,33 +40,21 @@ INLINE ordinal_t warp_max_ordinal(local warp_space *space, ordinal_t ordinal) {
 #endif
 }
 
-/* Copies the segment to local memory, and keeps this work-item's ordinals. */
-INLINE void stage_segment(local tile_elements *staged, ordinal_t *ordinals, sort_array from,
-                          uint count, key_order order) {
-    element_t keys[ITEMS];
-    value_t values[ITEMS];
-    FOR_ROWS(row, ITEMS) {
-        /* Past the end, the last element stands in: it widens no range. */
-        const uint at = min(row * THREADS + thread_id(), count - 1);
-        keys[row] = from.keys[at];
-        if (HAS_VALUES) values[row] = from.values[at];
+INLINE void empty_bins(local bin_space *space) {
+    UNROLL
+    for (uint i = 0; i < BIN_VECTORS; i++) {
+        (space->in_turn.bin_vectors + thread_id())[i * THREADS] = 0;
     }
-    FOR_ROWS(row, ITEMS) {
-        staged->keys[row * THREADS + thread_id()] = keys[row];
-        if (HAS_VALUES) staged->values[row * THREADS + thread_id()] = values[row];
-        ordinals[row] = ordinal_of_element(keys[row], order);
-    }
+    if (thread_id() < WARP_SIZE) space->in_turn.bins[BINS + thread_id()] = 0;
+    if (thread_id() == 0) space->fullest = 0;
 }
 
-/* Empties the bins, and spreads them over the range of the ordinals. */
-INLINE binning spread_bins(local bin_space *space, const ordinal_t *ordinals) {
-    UNROLL
-    for (uint i = 0; i < BIN_VECTORS; i++) space->bins.vectors[i * THREADS + thread_id()] = 0;
-
+/* Its barrier is also the one between reading the segment and writing it in place. */
+INLINE key_range find_range(local bin_space *space, const ordinal_t *ordinals) {
     ordinal_t least = ordinals[0], greatest = ordinals[0];
-    FOR_ROWS(row, ITEMS) {
-        least = min(least, ordinals[row]);
-        greatest = max(greatest, ordinals[row]);
+    FOR_ITEMS(i) {
+        least = min(least, ordinals[i]);
+        greatest = max(greatest, ordinals[i]);
     }
     least = ~warp_max_ordinal(&space->group.warp, ~least);
     greatest = warp_max_ordinal(&space->group.warp, greatest);
@@ -80,114 +65,140 @@ INLINE binning spread_bins(local bin_space *space, const ordinal_t *ordinals) {
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     UNROLL
-    for (uint first = 0; first < WARPS; first += WARP_SIZE) {
-        least = min(least, space->least[(first + lane_id()) % WARPS]);
-        greatest = max(greatest, space->greatest[(first + lane_id()) % WARPS]);
+    for (uint warp = 0; warp < WARPS; warp++) {
+        least = min(least, space->least[warp]);
+        greatest = max(greatest, space->greatest[warp]);
     }
-    least = ~warp_max_ordinal(&space->group.warp, ~least);
-    greatest = warp_max_ordinal(&space->group.warp, greatest);
-    const int range_bits = 8 * sizeof(ordinal_t) - (int)clz(greatest - least);
-    const binning spread = {least, max(range_bits - BIN_BITS, 0)};
-    return spread;
+    const key_range range = {least, (uint)clz((greatest - least) | 1)};
+    return range;
 }
 
-INLINE uint bin_of(ordinal_t ordinal, binning spread) {
-    return (uint)((ordinal - spread.least) >> spread.shift);
+/* Whether tags have room for every bit in which keys differ. */
+INLINE bool tags_are_exact(key_range range) {
+    return range_bits(range) <= 32 - ORIGIN_BITS;
 }
 
-/* Orders the keys of one bin, ties by origin. The bits shifted out are the same all over the bin.
- */
-INLINE ordinal_t tag_of(ordinal_t ordinal, binning spread, uint origin) {
-    return (ordinal - spread.least) << BIN_BITS | origin;
+/* A tag without its origin. */
+INLINE uint position_of(ordinal_t ordinal, key_range range) {
+    return (uint)(scale_to_range(ordinal, range) >> (8 * sizeof(ordinal_t) - 32)) & ~ORIGIN_MASK;
 }
 
-/* Counts a key into its bin, and returns how many came before it. */
-INLINE uint join_bin(local bin_space *space, uint bin) {
-    const uint shift = bin % 2 * 16;
-    return atomic_add(&space->bins.pairs[bin / 2], 1U << shift) >> shift & 0xFFFF;
-}
-
-/* Multiplying a pair of counts by this leaves their sum in the high half. */
-#define PAIR_SUM 0x10001U
-
-INLINE uint starts_of_pair(uint pair, uint *start) {
-    const uint starts = *start * PAIR_SUM + (pair << 16);
-    *start += pair * PAIR_SUM >> 16;
-    return starts;
-}
-
-/* Turns the bins' counts into their starts. False if a bin is crowded. */
-INLINE bool sum_bins(local bin_space *space) {
-    local uint4 *own = space->bins.vectors + thread_id() * BIN_VECTORS;
+/* Turns the bins' counts into their starts, and returns the greatest count. */
+INLINE uint sum_bins(local bin_space *space) {
+    local uint4 *own = space->in_turn.bin_vectors + thread_id() * BIN_VECTORS;
     uint4 counts[BIN_VECTORS];
-    uint sums = 0, bits = 0;
+    uint sum = 0, fullest = 0;
     UNROLL
     for (uint i = 0; i < BIN_VECTORS; i++) {
         counts[i] = own[i];
-        sums += counts[i].x + counts[i].y + counts[i].z + counts[i].w;
-        bits |= counts[i].x | counts[i].y | counts[i].z | counts[i].w;
+        sum += counts[i].x + counts[i].y + counts[i].z + counts[i].w;
+        fullest = max(max(max(max(fullest, counts[i].x), counts[i].y), counts[i].z), counts[i].w);
     }
-    /* Crowds are summed along, above the counts. */
-    const uint crowded = (bits & ~((CROWD - 1) * PAIR_SUM)) != 0;
-    const group_sum sum = group_prefix_sum(&space->group, sums * PAIR_SUM >> 16 | crowded << 16);
+    fullest = warp_max(&space->group.warp, fullest);
+    if (lane_id() == 0) atomic_max(&space->fullest, fullest);
 
-    uint start = sum.before & 0xFFFF;
+    uint start = group_prefix_sum(&space->group, sum).before;
     UNROLL
     for (uint i = 0; i < BIN_VECTORS; i++) {
         uint4 starts;
-        starts.x = starts_of_pair(counts[i].x, &start);
-        starts.y = starts_of_pair(counts[i].y, &start);
-        starts.z = starts_of_pair(counts[i].z, &start);
-        starts.w = starts_of_pair(counts[i].w, &start);
+        starts.x = start;
+        starts.y = starts.x + counts[i].x;
+        starts.z = starts.y + counts[i].y;
+        starts.w = starts.z + counts[i].z;
+        start = starts.w + counts[i].w;
         own[i] = starts;
     }
-    if (thread_id() == THREADS - 1) space->bins.starts[BINS] = (ushort)start;
     local_barrier();
-    return sum.total >> 16 == 0;
+    return space->fullest;
 }
 
-/* Takes the keys in the order of their bins, so that a warp's stores lie side by side. */
-INLINE void store_by_rank(local const bin_space *space, local const tile_elements *staged,
-                          binning spread, sort_array to, uint count, key_order order) {
-    for (uint at = thread_id(); at < count; at += THREADS) {
-        const ordinal_t tag = space->tags[at];
-        const uint origin = (uint)tag % BINS;
-        const element_t key = staged->keys[origin];
-        const uint bin = bin_of(ordinal_of_element(key, order), spread);
-        const uint start = space->bins.starts[bin], end = space->bins.starts[bin + 1];
+/* Leaves the tags in the order of their bins, and padding, which sorts last, after them. Returns
+ * the most in a bin. */
+INLINE uint deal_tags(local bin_space *space, const ordinal_t *ordinals, uint count,
+                      key_range range) {
+    local uint *bins = space->in_turn.bins;
+    uint positions[ITEMS], places[ITEMS];
+    int left = elements_left(count);
+    FOR_ITEMS(i) {
+        positions[i] = position_of(ordinals[i], range);
+        const uint bin = mul_hi(positions[i], (uint)BINS);
+        places[i] = atomic_inc(&bins[i * THREADS < left ? bin : BINS + lane_id()]);
+    }
+    local_barrier();
+    const uint fullest = sum_bins(space);
+    const uint bin_count = warp_disguise(BINS);
+    FOR_ITEMS(i) places[i] += bins[mul_hi(positions[i], bin_count)];
+    local_barrier();
 
-        uint rank = start;
+    left = elements_left(count);
+    FOR_ITEMS(i) {
+        const uint tag = positions[i] + (count - left) + i * THREADS;
+        if (i * THREADS < left) space->in_turn.tags[places[i]] = tag;
+    }
 #pragma unroll 1
-        for (uint other = start; other < end; other++) rank += space->tags[other] < tag;
-        to.keys[rank] = key;
-        if (HAS_VALUES) to.values[rank] = staged->values[origin];
-    }
+    for (uint at = count + thread_id(); at < TILE; at += THREADS)
+        space->in_turn.tags[at] = ~ORIGIN_MASK | at;
+    local_barrier();
+    return fullest;
 }
 
-/* Sorts 1 to TILE elements; `to` may be `from`. False, with nothing written, if they crowd a bin.
- */
-INLINE bool sort_in_bins(local bin_space *space, local tile_elements *staged, sort_array from,
-                         sort_array to, uint count, key_order order) {
-    ordinal_t ordinals[ITEMS];
-    stage_segment(staged, ordinals, from, count, order);
-    const binning spread = spread_bins(space, ordinals);
+INLINE void order_pair(uint *tags, int first) {
+    const uint least = min(tags[first], tags[first + 1]);
+    tags[first + 1] = max(tags[first], tags[first + 1]);
+    tags[first] = least;
+}
 
-    uint arrivals[ITEMS];
-    FOR_ROWS(row, ITEMS) {
-        if (row * THREADS + thread_id() >= count) continue;
-        arrivals[row] = join_bin(space, bin_of(ordinals[row], spread));
+/* Odd-even transposition, on a stretch of tags in each work-item's registers. n rounds sort any bin
+ * of n keys; a turn of the loop is two. */
+INLINE void settle_tags(local bin_space *space, uint rounds) {
+    local uint2 *stretch = space->in_turn.tag_pairs + thread_id() * (ITEMS / 2);
+    uint tags[ITEMS];
+    UNROLL
+    for (int i = 0; i < ITEMS / 2; i++) {
+        const uint2 pair = stretch[i];
+        tags[2 * i] = pair.x;
+        tags[2 * i + 1] = pair.y;
     }
     local_barrier();
-    const bool roomy = sum_bins(space);
 
-    FOR_ROWS(row, ITEMS) {
-        const uint origin = row * THREADS + thread_id();
-        if (origin >= count) continue;
-        const uint at = space->bins.starts[bin_of(ordinals[row], spread)] + arrivals[row];
-        space->tags[at] = tag_of(ordinals[row], spread, origin);
+#pragma unroll 1
+    for (uint turn = 0; 2 * turn < rounds; turn++) {
+        FOR_ITEMS(i) if (i % 2 == 0) order_pair(tags, i);
+        local stretch_ends *ends = space->in_turn.ends[turn % 2] + thread_id();
+        ends->first = tags[0];
+        ends->last = tags[ITEMS - 1];
+        FOR_ITEMS(i) if (i % 2 == 1 && i + 1 < ITEMS) order_pair(tags, i);
+        local_barrier();
+        if (thread_id() > 0) tags[0] = max(tags[0], ends[-1].last);
+        if (thread_id() < THREADS - 1) tags[ITEMS - 1] = min(tags[ITEMS - 1], ends[1].first);
     }
     local_barrier();
-    store_by_rank(space, staged, spread, to, roomy ? count : 0, order);
+
+    UNROLL
+    for (int i = 0; i < ITEMS / 2; i++) stretch[i] = (uint2)(tags[2 * i], tags[2 * i + 1]);
     local_barrier();
-    return roomy;
+}
+
+/* Rounded tags that share a position are in the order of their origins. Each finds its place among
+ * them by its whole key. */
+INLINE void store_breaking_ties(local const staged_segment *staged, local const uint *tags,
+                                sort_array to, uint count, key_order order) {
+#pragma unroll 2
+    for (uint at = thread_id(); at < count; at += THREADS) {
+        const uint tag = tags[at];
+        const uint before = tags[max(at, 1U) - 1], after = tags[min(at + 1, count - 1)];
+        uint place = at;
+        if (min(before ^ tag, after ^ tag) <= ORIGIN_MASK) {
+            const ordinal_t ordinal = ordinal_of_tag(staged, tag, order);
+            for (uint other = at; other > 0 && (tags[other - 1] ^ tag) <= ORIGIN_MASK; other--) {
+                place -= ordinal_of_tag(staged, tags[other - 1], order) > ordinal;
+            }
+            for (uint other = at + 1; other < count && (tags[other] ^ tag) <= ORIGIN_MASK;
+                 other++) {
+                place += ordinal_of_tag(staged, tags[other], order) < ordinal;
+            }
+        }
+        to.keys[place] = staged->keys[tag & ORIGIN_MASK];
+        if (HAS_VALUES) to.values[place] = staged->values[tag & ORIGIN_MASK];
+    }
 }

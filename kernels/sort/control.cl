@@ -39,6 +39,31 @@ INLINE sort_array array_from(sort_array array, index_t first) {
     return rest;
 }
 
+/* Loads that a work-item starts before it waits for the first. */
+#define IN_FLIGHT 8
+
+/* Copies every `stride`-th element of [first, end), unless it is there already. */
+INLINE void copy_elements(sort_array from, sort_array to, index_t first, index_t stride,
+                          index_t end) {
+    if (from.keys == to.keys && from.values == to.values) return;
+    for (; first < end; first += IN_FLIGHT * stride) {
+        element_t keys[IN_FLIGHT];
+        value_t values[IN_FLIGHT];
+        UNROLL
+        for (uint i = 0; i < IN_FLIGHT; i++) {
+            const index_t at = first + i * stride < end ? first + i * stride : first;
+            keys[i] = from.keys[at];
+            if (HAS_VALUES) values[i] = from.values[at];
+        }
+        UNROLL
+        for (uint i = 0; i < IN_FLIGHT; i++) {
+            if (first + i * stride >= end) continue;
+            to.keys[first + i * stride] = keys[i];
+            if (HAS_VALUES) to.values[first + i * stride] = values[i];
+        }
+    }
+}
+
 #define MAX_STEPS 8
 
 /* First come `steps` stable passes over everything, each on one digit. Then each listed segment is
@@ -48,10 +73,9 @@ typedef struct {
     uint steps;
     uint places[MAX_STEPS];
     uint first_target; /* later steps alternate between OUTPUT and SPARE */
-    uint finish_source;
     uint finish_places;
 
-    uint segment_count, run_count;
+    uint short_count, long_count, run_count;
     uint tickets[MAX_STEPS], tiles_done[MAX_STEPS];
     index_t totals[KEY_BYTES][RADIX]; /* how many keys have each digit */
 } sort_control;
@@ -68,15 +92,11 @@ INLINE uint source_of_step(global const sort_control *control, uint step) {
 }
 
 INLINE void clear_counters(global sort_control *control) {
-    control->segment_count = control->run_count = 0;
+    control->short_count = control->long_count = control->run_count = 0;
     for (uint step = 0; step < MAX_STEPS; step++) {
         control->tickets[step] = control->tiles_done[step] = 0;
     }
 }
-
-typedef struct {
-    index_t start, end;
-} segment;
 
 /* A part of a long segment, for one work-group. Its segment's runs are [first_run, end_run). */
 typedef struct {
@@ -84,11 +104,3 @@ typedef struct {
     index_t segment_start, segment_end;
     index_t first_run, end_run;
 } run;
-
-/* Only offsets that make no sense can overfill the list. */
-INLINE void list_segment(global sort_control *control, global segment *list, uint room,
-                         index_t start, index_t end) {
-    const uint at = atomic_inc(&control->segment_count);
-    const segment listed = {start, end};
-    if (at < room) list[at] = listed;
-}

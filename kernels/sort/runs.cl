@@ -38,7 +38,6 @@ INLINE global index_t *counts_of_digit(run_table table, uint digit) {
 }
 
 #define COUNT_COLUMNS 8
-#define KEYS_IN_FLIGHT 8
 
 /* A group to a run. */
 KERNEL void sort_count_runs(SORT_PARAMETERS, RUN_PARAMETERS) {
@@ -54,14 +53,14 @@ KERNEL void sort_count_runs(SORT_PARAMETERS, RUN_PARAMETERS) {
         for (uint column = 0; column < COUNT_COLUMNS; column++) counters[thread_id()][column] = 0;
     }
     local_barrier();
-    for (index_t at = own.start + thread_id(); at < own.end; at += KEYS_IN_FLIGHT * THREADS) {
-        element_t loaded[KEYS_IN_FLIGHT];
+    for (index_t at = own.start + thread_id(); at < own.end; at += IN_FLIGHT * THREADS) {
+        element_t loaded[IN_FLIGHT];
         UNROLL
-        for (uint i = 0; i < KEYS_IN_FLIGHT; i++) {
+        for (uint i = 0; i < IN_FLIGHT; i++) {
             if (at + i * THREADS < own.end) loaded[i] = keys[at + i * THREADS];
         }
         UNROLL
-        for (uint i = 0; i < KEYS_IN_FLIGHT; i++) {
+        for (uint i = 0; i < IN_FLIGHT; i++) {
             if (at + i * THREADS >= own.end) continue;
             atomic_inc(&counters[digit_of(loaded[i], reader)][thread_id() % COUNT_COLUMNS]);
         }
@@ -74,6 +73,7 @@ KERNEL void sort_count_runs(SORT_PARAMETERS, RUN_PARAMETERS) {
         }
         counts_of_digit(table, thread_id())[get_group_id(0)] = count;
     }
+    end_of_branch();
 }
 
 /* A group to a digit. The sums run on across segments: a difference of two gives a segment's. */
@@ -95,6 +95,7 @@ KERNEL void sort_sum_runs(RUN_PARAMETERS) {
         sum += count;
     }
     if (thread_id() == THREADS - 1) counts[table.count] = sum;
+    end_of_branch();
 }
 
 /* A group to a run. */
@@ -111,12 +112,13 @@ KERNEL void sort_scatter_runs(SORT_PARAMETERS, RUN_PARAMETERS) {
         in_segment = sums[own.end_run] - sums[own.first_run];
         in_runs_before = sums[get_group_id(0)] - sums[own.first_run];
     }
-    const index_t digit_start = own.segment_start + group_prefix_index(&space.group, in_segment);
+    const index_t digit_start =
+        own.segment_start + group_prefix_index(&space.rank.group, in_segment);
 
     const sort_arrays arrays = SORT_ARRAYS;
-    const segment stretch = {own.start, own.end};
-    pass_stretch(&space, &sorted, pick_array(arrays, source_of_step(CONTROL, step)), stretch,
-                 digit_reader_at(order, CONTROL->places[step]),
+    pass_stretch(&space, &sorted, pick_array(arrays, source_of_step(CONTROL, step)), own.start,
+                 own.end, digit_reader_at(order, CONTROL->places[step]),
                  pick_array(arrays, target_of_step(CONTROL, step)), digit_start + in_runs_before,
                  own.segment_end);
+    end_of_branch();
 }

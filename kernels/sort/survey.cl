@@ -107,7 +107,6 @@ INLINE void write_plan(global sort_control *control, uint varying, uint splittin
     }
     control->steps = steps;
     control->first_target = in_place || steps % 2 == 0 ? SPARE : OUTPUT;
-    control->finish_source = source_of_step(control, steps);
     control->finish_places = 32 - clz(varying & ~passed);
     clear_counters(control);
 }

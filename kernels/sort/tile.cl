@@ -1,13 +1,13 @@
 /* A stable pass on one digit, for one tile: load, count, lay out, place, store. Between counting
- * and storing, the caller finds out where each digit's keys go. Work-item d speaks for digit d.
+ * and storing, the caller finds out where each digit's keys go.
  *
  *   ITEMS  the elements that a work-item holds; a tile is THREADS * ITEMS */
 #pragma once
-#include "common/group.cl"
 #include "sort/control.cl"
+#include "sort/rank.cl"
 
-#if !defined(ITEMS) || THREADS < RADIX
-#error "ITEMS must be defined, and THREADS at least 256"
+#ifndef ITEMS
+#error "ITEMS must be defined"
 #endif
 
 #define TILE (THREADS * ITEMS)
@@ -30,9 +30,8 @@ typedef struct {
 } tile_elements;
 
 typedef struct {
-    uint counters[WARPS][RADIX];
+    rank_space rank;
     index_t shifts[RADIX]; /* from a place in the tile to its place in the target */
-    group_space group;
 } tile_space;
 
 typedef struct {
@@ -42,14 +41,9 @@ typedef struct {
     element_t keys[ITEMS];
 } tile;
 
-INLINE bool speaks_for_digit(void) {
-    return THREADS == RADIX || thread_id() < RADIX;
-}
-
-/* Each warp takes a stretch of the tile, a row of lanes at a time, so that the order of warps, rows
- * and lanes is the order of the elements. Padding sorts after everything. */
+/* Padding sorts after everything. */
 INLINE void load_tile(tile *own, sort_array from, uint count, uint rows, key_order order) {
-    const uint first = warp_id() * WARP_SIZE * rows + lane_id();
+    const uint first = first_in_rows(rows);
     own->from = array_from(from, first);
     own->left = (int)count - (int)first;
     own->rows = rows;
@@ -65,46 +59,9 @@ INLINE void load_tile(tile *own, sort_array from, uint count, uint rows, key_ord
 
 /* How many keys of the tile have this work-item's digit. */
 INLINE uint count_tile(local tile_space *space, const tile *own, digit_reader reader) {
-    local uint *counters = space->counters[warp_id()];
-    UNROLL
-    for (uint i = 0; i < RADIX / WARP_SIZE; i++) counters[i * WARP_SIZE + lane_id()] = 0;
-    warp_sync();
-    FOR_ROWS(row, own->rows) atomic_inc(&counters[digit_of(own->keys[row], reader)]);
-    local_barrier();
-
-    uint count = 0;
-    if (speaks_for_digit()) {
-        UNROLL
-        for (uint warp = 0; warp < WARPS; warp++) count += space->counters[warp][thread_id()];
-    }
-    return count;
-}
-
-/* Turns each warp's counts into places in the sorted tile. Returns where this digit starts. */
-INLINE uint lay_out_tile(local tile_space *space, uint count) {
-    const uint start = group_prefix_sum(&space->group, count).before;
-    if (speaks_for_digit()) {
-        uint place = start;
-        UNROLL
-        for (uint warp = 0; warp < WARPS; warp++) {
-            const uint in_warp = space->counters[warp][thread_id()];
-            space->counters[warp][thread_id()] = place;
-            place += in_warp;
-        }
-    }
-    local_barrier();
-    return start;
-}
-
-/* The next places of a digit go to the lanes that hold it, in their order. */
-INLINE uint claim_place(local tile_space *space, uint digit) {
-    local uint *counter = &space->counters[warp_id()][digit];
-    const lanes_t peers = warp_match(&space->group.warp, digit);
-    const uint place = *counter + (uint)popcount(peers & lanes_below());
-    warp_sync();
-    if (peers >> lane_id() == 1) *counter = place + 1;
-    warp_sync();
-    return place;
+    begin_count(&space->rank);
+    FOR_ROWS(row, own->rows) count_digit(&space->rank, digit_of(own->keys[row], reader));
+    return end_count(&space->rank);
 }
 
 INLINE digit_reader disguised(digit_reader reader) {
@@ -129,7 +86,7 @@ INLINE void place_tile(local tile_space *space, local tile_elements *sorted, con
     for (uint row = 0; row < VALUE_LEAD; row++) fetch_value(own, values, row);
     reader = disguised(reader);
     FOR_ROWS(row, own->rows) {
-        const uint place = claim_place(space, digit_of(own->keys[row], reader));
+        const uint place = claim_place(&space->rank, digit_of(own->keys[row], reader));
         sorted->keys[place] = own->keys[row];
         if (HAS_VALUES) sorted->values[place] = values[row];
         fetch_value(own, values, row + VALUE_LEAD);
@@ -139,31 +96,44 @@ INLINE void place_tile(local tile_space *space, local tile_elements *sorted, con
 /* Writes the sorted tile out: this work-item's digit moves by `shift`. Padding falls past `end`. */
 INLINE void store_tile(local tile_space *space, local const tile_elements *sorted, uint rows,
                        digit_reader reader, index_t shift, sort_array to, index_t end) {
+    element_t keys[ITEMS];
     if (speaks_for_digit()) space->shifts[thread_id()] = shift;
     local_barrier();
+    FOR_ROWS(row, rows) keys[row] = (sorted->keys + thread_id())[row * THREADS];
     FOR_ROWS(row, rows) {
-        const uint place = row * THREADS + thread_id();
-        const element_t key = sorted->keys[place];
-        const index_t target = space->shifts[digit_of(key, reader)] + place;
+        const index_t target =
+            space->shifts[digit_of(keys[row], reader)] + thread_id() + row * THREADS;
         if (target < end) {
-            to.keys[target] = key;
-            if (HAS_VALUES) to.values[target] = sorted->values[place];
+            to.keys[target] = keys[row];
+            if (HAS_VALUES) to.values[target] = (sorted->values + thread_id())[row * THREADS];
         }
     }
 }
 
-/* Passes a stretch of `from` tile by tile. This work-item's digit goes to `target` and onwards. */
+INLINE uint pass_tile(local tile_space *space, local tile_elements *sorted, sort_array from,
+                      uint length, uint rows, digit_reader reader, sort_array to, index_t target,
+                      index_t end) {
+    tile own;
+    load_tile(&own, from, length, rows, reader.order);
+    const uint count = count_tile(space, &own, reader);
+    const uint start = lay_out_digits(&space->rank, count);
+    place_tile(space, sorted, &own, reader);
+    store_tile(space, sorted, rows, reader, target - start, to, end);
+    return count;
+}
+
+/* Passes [first, stop) of `from` tile by tile. This work-item's digit goes to `target` and onwards.
+ * A GPU gets code of their own for whole tiles, with no test before each row. */
 INLINE void pass_stretch(local tile_space *space, local tile_elements *sorted, sort_array from,
-                         segment stretch, digit_reader reader, sort_array to, index_t target,
-                         index_t end) {
-    for (index_t first = stretch.start; first < stretch.end; first += TILE) {
-        const uint length = (uint)min(stretch.end - first, (index_t)TILE);
-        tile own;
-        load_tile(&own, array_from(from, first), length, ceil_div(length, THREADS), reader.order);
-        const uint count = count_tile(space, &own, reader);
-        const uint start = lay_out_tile(space, count);
-        place_tile(space, sorted, &own, reader);
-        store_tile(space, sorted, own.rows, reader, target - start, to, end);
-        target += count;
+                         index_t first, index_t stop, digit_reader reader, sort_array to,
+                         index_t target, index_t end) {
+    for (; !ON_CPU && first + TILE <= stop; first += TILE) {
+        target +=
+            pass_tile(space, sorted, array_from(from, first), TILE, ITEMS, reader, to, target, end);
+    }
+    for (; first < stop; first += TILE) {
+        const uint length = (uint)min(stop - first, (index_t)TILE);
+        target += pass_tile(space, sorted, array_from(from, first), length,
+                            ceil_div(length, THREADS), reader, to, target, end);
     }
 }

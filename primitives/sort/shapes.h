@@ -11,7 +11,8 @@ typedef struct adl_tile_shape {
 
 typedef struct adl_sort_shapes {
     size_t bytes;
-    adl_tile_shape pass, finish;
+    /* Short passes are for long segments, and for inputs too small to fill the device otherwise. */
+    adl_tile_shape pass, short_pass, finish;
 } adl_sort_shapes;
 
 const adl_sort_shapes *adl_sort_shapes_for(adl_row row, size_t bytes);

@@ -6,7 +6,7 @@
 enum {
     RADIX = 256,
     CONTROL_BYTES = 128 + 8 * RADIX * 8, /* a sort_control at its largest */
-    WORDS_IN_SEGMENT = 2,
+    WORDS_IN_SEGMENT = 3,
     WORDS_IN_RUN = 6,
     TINY = 192, /* up to here, comparing a segment's keys beats giving it a work-group */
     TINY_ITEMS = 8,
@@ -42,20 +42,31 @@ static const adl_sort_shapes *shapes_of(const adl_call *call, const adl_sort_job
     return adl_sort_shapes_for(call->tuning.row, pair_bytes(job));
 }
 
-/* A program that includes tile.cl. `*tile` receives its tile's length. */
-static adl_program tile_program(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort,
-                                const char *source, adl_tile_shape shape, size_t *tile) {
-    const uint32_t items = adl_call_items(call, shape.items);
-    *tile = (size_t)shape.threads * items;
-
+static adl_program shaped_program(const adl_sort_job *job, const adl_tile_sort *sort,
+                                  const char *source, adl_tile_shape shape) {
     adl_program program = sort->base;
     program.source = source;
     program.threads = shape.threads;
-    program.registers = REGISTERS_PER_UNIT / (shape.threads * shape.groups_per_unit) / 8 * 8;
-    program.local_memory =
-        *tile * pair_bytes(job) + shape.threads / call->tuning.warp_size * RADIX * sizeof(uint32_t);
-    adl_define(&program, "ITEMS", items);
+    program.registers = (uint32_t)adl_min(255, REGISTERS_PER_UNIT /
+                                                   (shape.threads * shape.groups_per_unit) / 8 * 8);
+    program.local_memory = (size_t)shape.threads * shape.items * pair_bytes(job);
+    adl_define(&program, "ITEMS", shape.items);
     return program;
+}
+
+/* A program that includes tile.cl. `*tile` receives its tile's length. */
+static adl_program pass_program(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort,
+                                const char *source, adl_tile_shape shape, size_t *tile) {
+    shape.items = adl_call_items(call, shape.items);
+    *tile = (size_t)shape.threads * shape.items;
+    adl_program program = shaped_program(job, sort, source, shape);
+    program.local_memory += shape.threads / call->tuning.warp_size * RADIX * sizeof(uint32_t);
+    return program;
+}
+
+/* How many groups of a shape the device holds at once. */
+static size_t resident_groups(const adl_call *call, adl_tile_shape shape) {
+    return (size_t)call->info->compute_units * shape.groups_per_unit;
 }
 
 static void plan_survey(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort) {
@@ -82,15 +93,27 @@ static void plan_survey(adl_call *call, const adl_sort_job *job, adl_tile_sort *
     adl_call_scratch(call, &sort->digit_counts, ADL_U32, sort->counting_groups * counters);
 }
 
-static void plan_sweep(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort) {
-    const adl_tile_shape shape = shapes_of(call, job)->pass;
+/* Returns how many tiles `count` elements make. */
+static size_t plan_sweep_in(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort,
+                            adl_tile_shape shape, size_t count) {
     size_t tile = 0;
-    const adl_program program = tile_program(call, job, sort, adl_sort_sweep_cl, shape, &tile);
+    const adl_program program = pass_program(call, job, sort, adl_sort_sweep_cl, shape, &tile);
     sort->sweep = adl_call_kernel(call, &program, "sort_sweep");
+    sort->sweeping_groups = adl_min(adl_ceil_div(count, tile), resident_groups(call, shape));
+    return adl_ceil_div(count, tile);
+}
 
-    const size_t tiles = adl_ceil_div(job->keys.count, tile);
+static void plan_sweep(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort) {
+    const adl_sort_shapes *shapes = shapes_of(call, job);
+    const size_t count = job->keys.count;
+    const size_t small =
+        resident_groups(call, shapes->pass) * shapes->pass.threads * shapes->pass.items / 2;
+    size_t tiles = 0;
+    if (count <= small || (call->flags & ADL_PREPARE)) {
+        tiles = plan_sweep_in(call, job, sort, shapes->short_pass, adl_min(count, small));
+    }
+    if (count > small) tiles = adl_max(tiles, plan_sweep_in(call, job, sort, shapes->pass, count));
     const size_t state_bytes = tiles * RADIX * adl_type_size(index_type(sort));
-    sort->sweeping_groups = adl_min(tiles, call->info->compute_units * shape.groups_per_unit);
     adl_call_scratch(call, &sort->states, ADL_RECORD(16), state_bytes / 16);
 }
 
@@ -99,7 +122,7 @@ static void plan_runs(adl_call *call, const adl_sort_job *job, adl_tile_sort *so
                       size_t long_segments) {
     size_t tile = 0;
     const adl_program program =
-        tile_program(call, job, sort, adl_sort_runs_cl, shapes_of(call, job)->pass, &tile);
+        pass_program(call, job, sort, adl_sort_runs_cl, shapes_of(call, job)->pass, &tile);
     sort->count_runs = adl_call_kernel(call, &program, "sort_count_runs");
     sort->sum_runs = adl_call_kernel(call, &program, "sort_sum_runs");
     sort->scatter_runs = adl_call_kernel(call, &program, "sort_scatter_runs");
@@ -113,33 +136,46 @@ static void plan_runs(adl_call *call, const adl_sort_job *job, adl_tile_sort *so
 }
 
 static void plan_finish(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort) {
-    const adl_tile_shape shape = shapes_of(call, job)->finish;
-    adl_program program =
-        tile_program(call, job, sort, adl_sort_finish_cl, shape, &sort->finish_tile);
-    uint32_t bin_bits = 0;
-    while ((size_t)1 << bin_bits < adl_max(sort->finish_tile, 8 * shape.threads)) bin_bits++;
-    adl_define(&program, "BIN_BITS", bin_bits);
-    sort->finish = adl_call_kernel(call, &program, "sort_finish");
-    sort->cut = adl_call_kernel(call, &program, "sort_cut");
+    adl_tile_shape shape = shapes_of(call, job)->finish;
+    shape.items = 2 * adl_call_items(call, shape.items / 2);
+    sort->longest_short = (size_t)shape.threads * shape.items;
+    uint32_t origin_bits = 0;
+    while ((sort->longest_short - 1) >> origin_bits) origin_bits++;
 
-    /* Many more groups than fit at once, so that the device evens out segments of any lengths. */
-    const size_t at_once = call->info->compute_units * shape.groups_per_unit;
-    sort->finishing_groups = call->tuning.short_loops ? SIZE_MAX : 16 * at_once;
-    sort->longest_segment = call->tuning.short_loops
-                                ? 4 * sort->finish_tile
-                                : adl_max(16 * sort->finish_tile, job->keys.count / LONGEST_SHARE);
+    adl_program program = shaped_program(job, sort, adl_sort_finish_cl, shape);
+    adl_define(&program, "ORIGIN_BITS", origin_bits);
+    sort->finish = adl_call_kernel(call, &program, "sort_finish");
+    sort->longest_long = sort->longest_short;
 }
 
-static void plan_segment_list(adl_call *call, adl_tile_sort *sort, size_t room) {
-    sort->segment_room = room;
-    adl_call_scratch(call, &sort->segments, index_type(sort), WORDS_IN_SEGMENT * room);
+/* The least that a work-group is given by itself, however small the input. */
+static size_t least_longest_long(const adl_call *call, const adl_tile_sort *sort) {
+    return (call->tuning.short_loops ? 4 : 16) * sort->longest_short;
+}
+
+static void plan_long_segments(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort) {
+    size_t tile = 0;
+    const adl_program program =
+        pass_program(call, job, sort, adl_sort_long_cl, shapes_of(call, job)->short_pass, &tile);
+    sort->long_segments = adl_call_kernel(call, &program, "sort_long_segments");
+    sort->longest_long = adl_max(least_longest_long(call, sort),
+                                 call->tuning.short_loops ? 0 : job->keys.count / LONGEST_SHARE);
+    sort->long_room = job->keys.count / sort->longest_short;
+}
+
+/* `listed` short segments are known of. Splitting a long one adds at most two for each half of a
+ * tile in it, and two more. */
+static void plan_lists(adl_call *call, adl_tile_sort *sort, size_t listed) {
+    sort->short_room = listed + 6 * (sort->long_room + 1);
+    adl_call_scratch(call, &sort->lists, index_type(sort),
+                     WORDS_IN_SEGMENT * (sort->short_room + sort->long_room));
     adl_call_scratch(call, &sort->control, ADL_U8, CONTROL_BYTES);
 }
 
 /* The distance between the probes that cut the buckets into segments. It leaves a tile some room
  * for the bucket that a probe falls in, and gives every compute unit work. */
 static size_t widest_spacing(const adl_tile_sort *sort) {
-    return sort->finish_tile - sort->finish_tile / 8;
+    return sort->longest_short - sort->longest_short / 8;
 }
 
 static size_t probe_spacing(const adl_call *call, const adl_sort_job *job,
@@ -155,9 +191,16 @@ static void plan_whole(adl_call *call, const adl_sort_job *job, adl_tile_sort *s
     } else {
         plan_runs(call, job, sort, 0);
     }
-    const size_t most_probes =
-        job->keys.count / widest_spacing(sort) + call->info->compute_units + 1;
-    plan_segment_list(call, sort, 2 * most_probes);
+    adl_program program = sort->base;
+    program.source = adl_sort_cut_cl;
+    program.threads = RADIX;
+    sort->cut = adl_call_kernel(call, &program, "sort_cut");
+
+    /* Up to here one digit's counts can show that every bucket is short, which saves a launch. */
+    if (job->keys.count > RADIX * widest_spacing(sort) + RADIX * RADIX)
+        plan_long_segments(call, job, sort);
+    plan_lists(call, sort,
+               2 * (job->keys.count / widest_spacing(sort) + call->info->compute_units + 1));
 }
 
 static size_t longest_possible(const adl_sort_job *job) {
@@ -172,12 +215,12 @@ static void plan_segments(adl_call *call, const adl_sort_job *job, adl_tile_sort
     adl_define(&program, "TINY", TINY);
     sort->plan_segments = adl_call_kernel(call, &program, "sort_plan_segments");
     sort->tiny_segments = adl_call_kernel(call, &program, "sort_tiny_segments");
-    plan_segment_list(call, sort, adl_min(segment_count(job), job->keys.count / TINY));
+    if (longest_possible(job) > sort->longest_short) plan_long_segments(call, job, sort);
+    plan_lists(call, sort, adl_min(segment_count(job), job->keys.count / TINY));
 
     /* A smaller call has a lower bar for huge segments, and must find their kernels prepared. */
-    const size_t bar = adl_min(sort->longest_segment, 16 * sort->finish_tile);
-    if (longest_possible(job) <= bar) return;
-    plan_runs(call, job, sort, job->keys.count / sort->longest_segment + 1);
+    if (longest_possible(job) <= least_longest_long(call, sort)) return;
+    plan_runs(call, job, sort, job->keys.count / sort->longest_long + 1);
     adl_call_scratch(call, &sort->runs, index_type(sort), WORDS_IN_RUN * sort->run_room);
 }
 
@@ -192,7 +235,7 @@ void adl_tile_sort_plan(adl_call *call, const adl_sort_job *job, adl_tile_sort *
     plan_finish(call, job, sort);
     if (has_segments(job)) {
         plan_segments(call, job, sort);
-    } else if (job->keys.count > sort->finish_tile) {
+    } else if (job->keys.count > sort->longest_short) {
         plan_whole(call, job, sort);
     }
 }
@@ -204,8 +247,9 @@ void adl_tile_sort_plan(adl_call *call, const adl_sort_job *job, adl_tile_sort *
         adl_arg_span((sort)->spare_values), adl_arg_value(&(job)->key, sizeof(job)->key)
 #define CONTROL_ARGS(job, sort)                                                                    \
     ADL_LENGTH_ARGS((job)->limit, (job)->keys.count), adl_arg_span((sort)->control)
-#define SEGMENT_LIST_ARGS(sort)                                                                    \
-    adl_arg_span((sort)->segments), adl_arg_u32((uint32_t)(sort)->segment_room)
+#define LIST_ARGS(sort)                                                                            \
+    adl_arg_span((sort)->lists), adl_arg_u32((uint32_t)(sort)->short_room),                        \
+        adl_arg_u32((uint32_t)(sort)->long_room), adl_arg_u32((uint32_t)(sort)->longest_short)
 #define RUN_LIST_ARGS(sort)                                                                        \
     adl_arg_span((sort)->runs), adl_arg_u32((uint32_t)(sort)->run_room),                           \
         adl_arg_u64((sort)->run_length)
@@ -220,13 +264,13 @@ static void launch_survey(adl_call *call, const adl_sort_job *job, const adl_til
     const bool in_place = adl_same_span(job->keys, job->keys_out) ||
                           (job->values.type && adl_same_span(job->values, job->values_out));
     /* Buckets scatter around their likely length. */
-    const size_t bucket_goal = sort->finish_tile - sort->finish_tile / 32;
+    const size_t bucket_goal = sort->longest_short - sort->longest_short / 32;
     adl_call_launch(call, sort->plan, 1,
                     ADL_ARGS(ADL_LENGTH_ARGS(job->limit, job->keys.count),
                              adl_arg_span(sort->digit_counts),
                              adl_arg_u32((uint32_t)sort->counting_groups),
                              adl_arg_span(sort->control), adl_arg_u32((uint32_t)bucket_goal),
-                             adl_arg_u64(sort->longest_segment), adl_arg_u32(in_place)));
+                             adl_arg_u64(sort->longest_long), adl_arg_u32(in_place)));
 }
 
 static void launch_sweeps(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort) {
@@ -251,11 +295,20 @@ static void launch_runs(adl_call *call, const adl_sort_job *job, const adl_tile_
     }
 }
 
-static void launch_finish(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort,
-                          size_t most_segments) {
-    adl_call_launch(
-        call, sort->finish, adl_min(most_segments, sort->finishing_groups),
-        ADL_ARGS(SORT_ARGS(job, sort), CONTROL_ARGS(job, sort), SEGMENT_LIST_ARGS(sort)));
+/* Many more groups than fit at once, so that the device evens out segments of any lengths. */
+static void launch_on_list(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort,
+                           adl_step step, adl_tile_shape shape, size_t room) {
+    const size_t plenty = call->tuning.short_loops ? room : 8 * resident_groups(call, shape);
+    adl_call_launch(call, step, adl_min(room, plenty),
+                    ADL_ARGS(SORT_ARGS(job, sort), CONTROL_ARGS(job, sort), LIST_ARGS(sort)));
+}
+
+static void launch_finish(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort) {
+    const adl_sort_shapes *shapes = shapes_of(call, job);
+    if (sort->long_room) {
+        launch_on_list(call, job, sort, sort->long_segments, shapes->short_pass, sort->long_room);
+    }
+    launch_on_list(call, job, sort, sort->finish, shapes->finish, adl_max(sort->short_room, 1));
 }
 
 static void launch_whole(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort) {
@@ -267,10 +320,13 @@ static void launch_whole(adl_call *call, const adl_sort_job *job, const adl_tile
     }
     const size_t spacing = probe_spacing(call, job, sort);
     const size_t probes = adl_ceil_div(job->keys.count, spacing);
-    adl_call_launch(call, sort->cut, adl_ceil_div(probes, sort->cut.threads / 2 - 1),
-                    ADL_ARGS(SORT_ARGS(job, sort), CONTROL_ARGS(job, sort), SEGMENT_LIST_ARGS(sort),
+    const size_t probing = adl_ceil_div(probes, sort->cut.threads / 2 - 1);
+    const size_t copying = adl_min(adl_ceil_div(job->keys.count, (size_t)sort->cut.threads * 8),
+                                   (size_t)call->info->compute_units * 8);
+    adl_call_launch(call, sort->cut, adl_max(probing, copying),
+                    ADL_ARGS(SORT_ARGS(job, sort), CONTROL_ARGS(job, sort), LIST_ARGS(sort),
                              adl_arg_u32((uint32_t)spacing)));
-    launch_finish(call, job, sort, 2 * probes);
+    launch_finish(call, job, sort);
 }
 
 static void launch_segments(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort) {
@@ -282,13 +338,13 @@ static void launch_segments(adl_call *call, const adl_sort_job *job, const adl_t
     adl_call_launch(
         call, sort->plan_segments, 1,
         ADL_ARGS(adl_arg_value(&job->key, sizeof job->key), adl_arg_span(sort->control)));
-    adl_call_launch(
-        call, sort->tiny_segments, adl_ceil_div(count, batch),
-        ADL_ARGS(SORT_ARGS(job, sort), CONTROL_ARGS(job, sort), ADL_INDICES_ARGS(job->segments),
-                 adl_arg_u64(longest), adl_arg_u64(count), adl_arg_u32((uint32_t)batch),
-                 SEGMENT_LIST_ARGS(sort), adl_arg_u64(sort->longest_segment), RUN_LIST_ARGS(sort)));
-    if (longest > TINY) launch_finish(call, job, sort, sort->segment_room);
-    if (longest > sort->longest_segment) {
+    adl_call_launch(call, sort->tiny_segments, adl_ceil_div(count, batch),
+                    ADL_ARGS(SORT_ARGS(job, sort), CONTROL_ARGS(job, sort),
+                             ADL_INDICES_ARGS(job->segments), adl_arg_u64(longest),
+                             adl_arg_u64(count), adl_arg_u32((uint32_t)batch), LIST_ARGS(sort),
+                             adl_arg_u64(sort->longest_long), RUN_LIST_ARGS(sort)));
+    if (longest > TINY) launch_finish(call, job, sort);
+    if (longest > sort->longest_long) {
         launch_runs(call, job, sort, place_count(job) + place_count(job) % 2);
     }
 }
@@ -296,9 +352,9 @@ static void launch_segments(adl_call *call, const adl_sort_job *job, const adl_t
 void adl_tile_sort_launch(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort) {
     if (has_segments(job)) {
         launch_segments(call, job, sort);
-    } else if (job->keys.count > sort->finish_tile) {
+    } else if (job->keys.count > sort->longest_short) {
         launch_whole(call, job, sort);
     } else {
-        launch_finish(call, job, sort, 1);
+        launch_finish(call, job, sort);
     }
 }

@@ -24,10 +24,10 @@ typedef struct adl_tile_sort {
     size_t run_room, run_length;
 
     /* Finishing, a work-group to a segment. */
-    adl_step cut, finish;
-    adl_span segments;
-    size_t segment_room, finish_tile, finishing_groups;
-    size_t longest_segment; /* that one work-group is given */
+    adl_step cut, long_segments, finish;
+    adl_span lists;
+    size_t short_room, long_room;
+    size_t longest_short, longest_long;
 
     /* A caller's segments. */
     adl_step plan_segments, tiny_segments;
