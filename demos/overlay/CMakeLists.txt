@@ -19,7 +19,8 @@ target_include_directories(adl-demo-core PUBLIC .)
 target_link_libraries(adl-demo-core PUBLIC adl-demos-common)
 
 add_executable(adl-demo
-  canvas.c charts.c main.c options.c picture.c scene.c screen.c stb.c text.c theme.c window.c worker.c)
+  canvas.c charts.c interrupt.c main.c options.c picture.c scene.c screen.c stb.c text.c theme.c
+  window.c worker.c)
 adl_strict(adl-demo)
 target_include_directories(adl-demo SYSTEM PRIVATE "${ADL_STB_INCLUDE_DIR}" ${SDL2_INCLUDE_DIRS})
 target_link_libraries(adl-demo PRIVATE adl-demo-core ${SDL2_LIBRARIES})

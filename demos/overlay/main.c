@@ -1,8 +1,10 @@
 /* adl-demo: copies, counts and sorts records on a device, and shows how fast and how. */
+#include "interrupt.h"
 #include "output.h"
 #include "verify.h"
 #include "window.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 /* How many rounds a run takes that must end by itself, unless --frames says. */
@@ -45,7 +47,8 @@ static adl_status prepare(options *given, element_file *file, experiment *lab) {
 static adl_status run_without_window(const options *given, experiment *lab) {
     const size_t rounds = given->frames ? given->frames : HEADLESS_ROUNDS;
     adl_status status = experiment_apply(lab, &given->settings);
-    while (!status && lab->report.rounds < rounds) status = experiment_run_round(lab);
+    while (!status && lab->report.rounds < rounds && !pending_interrupt())
+        status = experiment_run_round(lab);
     return status;
 }
 
@@ -79,12 +82,14 @@ static adl_status run(options given) {
     element_file file = {0};
     if (given.screenshot && !given.frames) given.frames = SCREENSHOT_ROUNDS;
 
+    catch_interrupts();
     adl_status status = prepare(&given, &file, &lab);
     if (!status) {
         const bool windowed = !given.headless && connect_to_display();
         status = windowed ? run_window(&given, &lab) : run_without_window(&given, &lab);
     }
-    if (!status && given.screenshot) status = save_screenshot(&given, &lab.report);
+    if (!status && given.screenshot && lab.report.rounds)
+        status = save_screenshot(&given, &lab.report);
     if (!status) status = conclude(&lab.report);
 
     const adl_status closed = trace_close(&lab.trace);
@@ -108,5 +113,6 @@ int main(int argc, char **argv) {
     } else if (run(given)) {
         return complain(EXIT_FAILURE);
     }
+    if (pending_interrupt()) raise(pending_interrupt());
     return EXIT_SUCCESS;
 }

@@ -222,7 +222,8 @@ void scene_draw(scene *frame, const report *results, const view *wanted) {
 
     cleared(surface, cut_bottom(&page, space->gap));
     draw_keys(surface, &page, wanted);
-    const box charts = cleared(surface, cut_bottom(&page, space->charts + 2 * space->gap));
+    const float chart_band = fmaxf(space->charts + 2 * space->gap, 0.25F * page.height);
+    const box charts = cleared(surface, cut_bottom(&page, chart_band));
     draw_charts(surface, inset(charts, 0, space->gap), results);
     refresh_picture(frame, page, results, fminf(wanted->steps, step_count(results)));
 }

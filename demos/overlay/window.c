@@ -1,9 +1,11 @@
 #include "window.h"
 
+#include "interrupt.h"
 #include "screen.h"
 #include "worker.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -23,6 +25,11 @@ typedef struct app {
 } app;
 
 bool connect_to_display(void) {
+#ifdef __linux__
+    /* Or SDL would go on to take over the machine's console, also from a remote shell. */
+    if (!getenv("DISPLAY") && !getenv("WAYLAND_DISPLAY") && !getenv("SDL_VIDEODRIVER"))
+        return false;
+#endif
     SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
@@ -87,6 +94,7 @@ static void press_key(app *self, SDL_Keycode key) {
 }
 
 static void handle_events(app *self) {
+    if (pending_interrupt()) self->quitting = true;
     for (SDL_Event event; SDL_PollEvent(&event);) {
         if (event.type == SDL_QUIT) self->quitting = true;
         if (event.type == SDL_KEYDOWN && !event.key.repeat) press_key(self, event.key.keysym.sym);

@@ -3,7 +3,9 @@
 #include "support/process.h"
 
 #include <jansson.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define FIGURES ": [0-9]+\\.[0-9]{2}GB/s \\([0-9]+\\.[0-9]{2}us\\)"
 #define THREE_LINES                                                                                \
@@ -28,7 +30,9 @@ static void write_file(const char *path, const void *bytes, size_t size) {
 static void prints_three_lines(void **state) {
     (void)state;
     assert_runs(COMMAND(DEMO, "--headless", "--count", "2^16"), "2\\^16 records, uniform, 32-bit");
-    assert_runs(COMMAND(DEMO, "--count=1", "--key-bits", "16"), "1 record, uniform, 16-bit");
+    assert_runs(COMMAND("env", "-u", "SDL_VIDEODRIVER", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY",
+                        DEMO, "--count=1", "--key-bits", "16"),
+                "^1 record, uniform, 16-bit");
     assert_runs(COMMAND(DEMO, "--count", " 1e4", "--distribution", "ZIPF", "--key-bits", "4"),
                 "10000 records, zipf, 4-bit");
 }
@@ -75,6 +79,25 @@ static void traces_every_phase_and_kernel(void **state) {
     assert_true(kernel_count >= phase_count);
     json_decref(trace);
     assert_int_equal(remove("trace.json"), 0);
+}
+
+static void ctrl_c_leaves_a_whole_trace(void **state) {
+    (void)state;
+    remove("cut.json");
+    process demo = start_process(
+        COMMAND(DEMO, "--count", "2^16", "--frames", "1e5", "--trace", "cut.json"), NULL);
+    struct stat file = {0};
+    for (int tries = 0; tries < 6000 && (stat("cut.json", &file) != 0 || !file.st_size); tries++) {
+        sleep_milliseconds(10);
+    }
+    kill(demo.id, SIGINT);
+    finish_process(&demo);
+    assert_int_equal(demo.exit_code, 128 + SIGINT);
+    assert_matches(demo.out, THREE_LINES);
+    json_t *trace = json_load_file("cut.json", 0, NULL);
+    assert_non_null(trace);
+    json_decref(trace);
+    assert_int_equal(remove("cut.json"), 0);
 }
 
 static void takes_keys_from_a_file(void **state) {
@@ -138,6 +161,7 @@ int main(void) {
         cmocka_unit_test(prints_three_lines),
         cmocka_unit_test(screenshots_show_noise_and_then_order),
         cmocka_unit_test(traces_every_phase_and_kernel),
+        cmocka_unit_test(ctrl_c_leaves_a_whole_trace),
         cmocka_unit_test(takes_keys_from_a_file),
         cmocka_unit_test(refuses_bad_input_in_one_line),
         cmocka_unit_test(a_refused_run_leaves_files_as_they_were),
