@@ -3,6 +3,7 @@ project(adl VERSION 1.0.0 DESCRIPTION "GPU primitives for C, on OpenCL" LANGUAGE
 
 option(ADL_PROGRAMS "Build each program whose dependencies are found" ${PROJECT_IS_TOP_LEVEL})
 option(ADL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ADL_INSTALL "Make the install rules and packages" ${PROJECT_IS_TOP_LEVEL})
 option(ADL_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -13,10 +14,20 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+  set(ADL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+  if(ADL_SANITIZE)
+    set(sanitize -fsanitize=${ADL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitize}>")
+    add_link_options(${sanitize})
+  endif()
 endif()
 
 include(cmake/Warnings.cmake)
 include(cmake/Library.cmake)
+if(ADL_INSTALL)
+  include(cmake/Install.cmake)
+endif()
 
 if(ADL_PROGRAMS)
   add_subdirectory(demos)

@@ -1,8 +1,13 @@
 # The library: adl/, primitives/, and the text of kernels/.
 
-find_package(OpenCL REQUIRED)
+find_package(OpenCL QUIET)
 find_package(Threads REQUIRED)
-find_path(ADL_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(ADL_XXHASH_INCLUDE_DIR xxhash.h)
+if(NOT OpenCL_FOUND)
+  message(FATAL_ERROR "adl needs OpenCL's headers and loader (Debian: ocl-icd-opencl-dev)")
+elseif(NOT ADL_XXHASH_INCLUDE_DIR)
+  message(FATAL_ERROR "adl needs xxhash.h (Debian: libxxhash-dev)")
+endif()
 
 # Adds each of the files, given as paths from `root`, to a target: sort/sweep.cl becomes the string
 # adl_sort_sweep_cl, which <TARGET_kernels.h> declares. They may include any file of kernels/.
@@ -39,12 +44,14 @@ add_library(adl ${sources})
 add_library(adl::adl ALIAS adl)
 adl_strict(adl)
 set_target_properties(adl PROPERTIES
-  C_VISIBILITY_PRESET hidden VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON DEFINE_SYMBOL ADL_BUILDING_SHARED
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_include_directories(adl
   PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/adl/include>"
          "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/primitives/include>"
   PRIVATE primitives "${ADL_XXHASH_INCLUDE_DIR}")
-target_link_libraries(adl PRIVATE OpenCL::OpenCL Threads::Threads $<$<BOOL:${UNIX}>:m>)
+set(adl_dependencies OpenCL::OpenCL Threads::Threads $<$<BOOL:${UNIX}>:m>)
+target_link_libraries(adl PRIVATE ${adl_dependencies})
 
 # A file that holds a kernel is a program; the others are pieces that programs include.
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/kernels" kernels/*.cl)

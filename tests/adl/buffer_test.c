@@ -106,6 +106,7 @@ static void transfers_of_every_size_arrive(void **state) {
 
 static void a_discrete_gpu_stages_large_transfers(void **state) {
     (void)state;
+    skip_on("Oclgrind", "is not thread-safe");
     disguise.type = CL_DEVICE_TYPE_GPU;
     adl_device *device = open_device();
     for (size_t i = 0; i < LENGTH_OF(transfer_sizes); i++) {
@@ -118,6 +119,7 @@ static void a_discrete_gpu_stages_large_transfers(void **state) {
 
 static void pinned_memory_is_not_staged(void **state) {
     (void)state;
+    skip_on("Oclgrind", "is not thread-safe");
     disguise.type = CL_DEVICE_TYPE_GPU;
     adl_device *device = open_device();
     const adl_span target = new_span(device, ADL_U8, 8 * MIB, NULL);
@@ -138,6 +140,7 @@ static void pinned_memory_is_not_staged(void **state) {
 
 static void staging_survives_faults(void **state) {
     (void)state;
+    skip_on("Oclgrind", "is not thread-safe");
     disguise.type = CL_DEVICE_TYPE_GPU;
     adl_device *device = open_device();
     disguise.map_error = CL_MAP_FAILURE;

@@ -46,6 +46,7 @@ static void *work(void *argument) {
 
 static void eight_threads_share_a_device_and_a_build(void **state) {
     (void)state;
+    skip_on("Oclgrind", "is not thread-safe");
     static worker workers[THREADS];
     adl_device *device = open_device();
     adl_stopwatch *watch = NULL;

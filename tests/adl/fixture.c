@@ -10,6 +10,10 @@
 
 static int buffers_before, contexts_before;
 
+static bool runs_on(const char *platform) {
+    return strstr(adl_device_describe(test_device())->platform->name, platform) != NULL;
+}
+
 int begin_test(void **state) {
     (void)state;
     test_device();
@@ -21,6 +25,7 @@ int begin_test(void **state) {
 int end_test(void **state) {
     (void)state;
     disguise = (spy_disguise){0};
+    if (runs_on("Oclgrind")) return 0; /* its own calls pass through the spy too */
     assert_int_equal(seen.live_buffers, buffers_before);
     assert_int_equal(seen.live_contexts, contexts_before);
     return 0;
@@ -73,7 +78,7 @@ void open_gate(cl_event gate) {
 }
 
 void skip_on(const char *platform, const char *because) {
-    if (!strstr(adl_device_describe(test_device())->platform->name, platform)) return;
+    if (!runs_on(platform)) return;
     print_message("%s %s\n", platform, because);
     skip();
 }

@@ -63,6 +63,7 @@ static void random_pieces_fit_and_smaller_ones_never_allocate(void **state) {
 
 static void the_pool_holds_the_largest_job_not_the_sum(void **state) {
     (void)state;
+    skip_on("Oclgrind", "makes calls of its own through the spy");
     adl_device *device = open_device();
     const size_t before = seen.peak_bytes = seen.live_bytes;
     assert_int_equal(adl_scratch_held(device), 0);

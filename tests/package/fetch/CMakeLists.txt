@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.21)
+project(outside LANGUAGES C)
+
+include(FetchContent)
+FetchContent_Declare(adl GIT_REPOSITORY "${ADL_URL}" GIT_TAG main)
+FetchContent_MakeAvailable(adl)
+
+add_executable(with-adl ../c/main.c)
+target_link_libraries(with-adl PRIVATE adl::adl)
+
+get_directory_property(targets DIRECTORY "${adl_SOURCE_DIR}" BUILDSYSTEM_TARGETS)
+get_directory_property(folders DIRECTORY "${adl_SOURCE_DIR}" SUBDIRECTORIES)
+if(NOT targets STREQUAL "adl" OR folders)
+  message(FATAL_ERROR "adl builds more than its library: ${targets} ${folders}")
+endif()
+foreach(setting IN ITEMS CMAKE_BUILD_TYPE BUILD_SHARED_LIBS CMAKE_C_STANDARD
+                         CMAKE_RUNTIME_OUTPUT_DIRECTORY CMAKE_EXPORT_COMPILE_COMMANDS)
+  if(${setting})
+    message(FATAL_ERROR "adl has set ${setting}")
+  endif()
+endforeach()
+foreach(property IN ITEMS INTERFACE_COMPILE_OPTIONS INTERFACE_COMPILE_DEFINITIONS)
+  get_target_property(value adl ${property})
+  if(value)
+    message(FATAL_ERROR "adl passes on ${value}")
+  endif()
+endforeach()
