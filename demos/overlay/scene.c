@@ -22,9 +22,8 @@ static const float SMALLEST_UNIT = 0.8F;
 
 adl_status scene_resize(scene *frame, int width, int height, float density) {
     const float fit = fminf((float)width / DEFAULT_WIDTH, (float)height / DEFAULT_HEIGHT);
-    /* A window manager may ignore the smallest size; the layout cannot. */
     const float most = fminf((float)width / MIN_WIDTH, (float)height / MIN_HEIGHT);
-    const float unit = fmaxf(fmaxf(fit, SMALLEST_UNIT * fminf(density, most)), 0.25F);
+    const float unit = fmaxf(fit, SMALLEST_UNIT * fminf(density, most));
     canvas *surface = &frame->canvas;
     if (width == surface->width && height == surface->height && unit == surface->unit) {
         return ADL_SUCCESS;

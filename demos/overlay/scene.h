@@ -24,7 +24,8 @@ typedef struct scene {
     } drawn;
 } scene;
 
-/* In pixels; `density` of them make one of the desktop's points. */
+/* In pixels, at least MIN_WIDTH by MIN_HEIGHT; `density` of them make one of the desktop's points.
+ */
 adl_status scene_resize(scene *frame, int width, int height, float density);
 void scene_release(scene *frame);
 

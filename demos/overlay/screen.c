@@ -59,13 +59,17 @@ static adl_status fit_to_window(screen *shown) {
     int width = 0, height = 0, points = 0;
     if (SDL_GetRendererOutputSize(shown->renderer, &width, &height) != 0) return window_failure();
     SDL_GetWindowSize(shown->window, &points, NULL);
+    const float density = (float)width / (float)points;
+    /* If a window manager ignores the smallest size, the frame is squeezed to fit. */
+    width = SDL_max(width, MIN_WIDTH);
+    height = SDL_max(height, MIN_HEIGHT);
     if (width != shown->scene.canvas.width || height != shown->scene.canvas.height) {
         if (shown->texture) SDL_DestroyTexture(shown->texture);
         shown->texture = SDL_CreateTexture(shown->renderer, SDL_PIXELFORMAT_RGB888,
                                            SDL_TEXTUREACCESS_STREAMING, width, height);
         if (!shown->texture) return window_failure();
     }
-    return scene_resize(&shown->scene, width, height, (float)width / (float)points);
+    return scene_resize(&shown->scene, width, height, density);
 }
 
 /* It says in words what the frame shows, for task bars and screen readers. */

@@ -72,6 +72,7 @@ static void steps_pauses_resizes_and_saves(void **state) {
     open_demo(COMMAND(DEMO, "--count", "2^13", "--paused", "--window", "640x480"));
     expect_title("verified, paused at step 0");
     XDOTOOL("key", "s");
+    XDOTOOL("windowsize", "--sync", window, "1200", "20");
     press("Right", "paused at step 1");
     XDOTOOL("windowsize", "--sync", window, "900", "700");
     press("Left", "paused at step 0");
