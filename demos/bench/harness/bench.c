@@ -1,0 +1,153 @@
+#include "harness/bench.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+adl_status open_device(bench *run, const char *selector, adl_device **device) {
+    TRY(adl_device_open(ADL_DEVICE(.selector = selector), device));
+    const adl_device_info *info = adl_device_describe(*device);
+    if (run->device_count == MAX_DEVICES) {
+        adl_device_close(*device);
+        return adl_fail(ADL_E_UNSUPPORTED, "more than %d devices: choose one with --device",
+                        MAX_DEVICES);
+    }
+    run->devices[run->device_count++] = *device;
+    document_add_device(run->document, info);
+    return ADL_SUCCESS;
+}
+
+adl_status open_all_devices(bench *run) {
+    if (!run->device) TRY(open_device(run, run->settings.device, &run->device));
+    if (run->settings.device || run->device_count > 1) return ADL_SUCCESS;
+    for (size_t index = 0; adl_device_at(index); index++) {
+        adl_device *other;
+        if (index != adl_device_describe(run->device)->index)
+            TRY(open_device(run, text_of("%zu", index).chars, &other));
+    }
+    return ADL_SUCCESS;
+}
+
+void close_bench(bench *run) {
+    for (size_t i = 0; i < run->device_count; i++) adl_device_close(run->devices[i]);
+    for (size_t i = 0; i < LENGTH_OF(run->blocks); i++) free(run->blocks[i].address);
+    json_decref(run->document);
+}
+
+bool passes_filter(const settings *chosen, const char *name) {
+    for (size_t i = 0; i < chosen->only_count; i++)
+        if (strcasestr(name, chosen->only[i])) return true;
+    return chosen->only_count == 0;
+}
+
+bool begin_step(bench *run, const char *name) {
+    if (!passes_filter(&run->settings, name)) return false;
+    if (run->counting) {
+        run->step_count++;
+        return false;
+    }
+    run->step++;
+    show_progress(run, 0, name);
+    return !interrupted();
+}
+
+void show_progress(const bench *run, double share, const char *label) {
+    enum { BAR = 24, FRAME = BAR + 9 };
+    if (!isatty(STDERR_FILENO)) return;
+    struct winsize window = {0};
+    const int columns =
+        ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : 80;
+    if (columns <= FRAME) return;
+    const double done = fmin(1, ((double)run->step - 1 + share) / (double)run->step_count);
+    fprintf(stderr, "\r[%-*.*s] %3.0f%% %.*s\033[K", BAR, (int)(done * BAR),
+            "########################", 100 * done, columns - FRAME, label);
+}
+
+void hide_progress(void) {
+    if (isatty(STDERR_FILENO)) fputs("\r\033[K", stderr);
+}
+
+void record_result(bench *run, result added) {
+    added.suite = run->suite;
+    document_add_result(run->document, &added);
+    const size_t index = result_count(run->document) - 1;
+    const result row = result_at(run->document, index);
+    hide_progress();
+    if (run->prints_rows) {
+        const result before = result_at(run->document, index - 1);
+        print_row(&row, index ? &before : NULL);
+        fflush(stdout);
+    } else if (row.outcome == WRONG || row.outcome == FAILED) {
+        fprintf(stderr, "adl-bench: %s: %s: %s\n", case_name(&row).chars,
+                OUTCOME_NAMES[row.outcome], row.note);
+    }
+}
+
+void note_failure(result *into, adl_status status) {
+    into->note = adl_last_error();
+    switch (status) {
+    case WRONG_RESULT: into->outcome = WRONG; break;
+    case ADL_E_MEMORY: into->outcome = SKIPPED; break;
+    case ADL_E_UNSUPPORTED: into->outcome = ABSENT; break;
+    default: into->outcome = FAILED;
+    }
+}
+
+static volatile sig_atomic_t interruptions;
+
+static void on_interrupt(int signal_number) {
+    if (interruptions) _exit(128 + signal_number);
+    interruptions = 1;
+}
+
+void catch_interrupt(void) {
+    const struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+}
+
+bool interrupted(void) {
+    return interruptions != 0;
+}
+
+double now(void) {
+    static adl_stopwatch *since_first_call;
+    if (!since_first_call && adl_stopwatch_create(NULL, &since_first_call) == ADL_SUCCESS)
+        adl_stopwatch_start(since_first_call);
+    double seconds = 0;
+    adl_stopwatch_elapsed(since_first_call, &seconds);
+    return seconds;
+}
+
+adl_status check_host_holds(double bytes) {
+    const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    if (bytes <= 0.8 * installed) return ADL_SUCCESS;
+    return adl_fail(ADL_E_MEMORY, "needs %.1f GiB of the host's %.1f", bytes / 0x1p30,
+                    installed / 0x1p30);
+}
+
+adl_status allocate_pages(size_t bytes, void **address) {
+    enum { HUGE_PAGE = 2 << 20 };
+    const size_t alignment = bytes >= HUGE_PAGE ? HUGE_PAGE : (size_t)sysconf(_SC_PAGESIZE);
+    const size_t rounded = (bytes / alignment + 1) * alignment;
+    *address = aligned_alloc(alignment, rounded);
+    if (!*address) return adl_fail(ADL_E_MEMORY, "the host cannot allocate %zu bytes", bytes);
+#ifdef MADV_HUGEPAGE
+    madvise(*address, rounded, MADV_HUGEPAGE);
+#endif
+    return ADL_SUCCESS;
+}
+
+adl_status take_host_block(bench *run, size_t slot, size_t bytes, void **address) {
+    host_block *block = &run->blocks[slot];
+    if (!block->address || block->bytes < bytes) {
+        free(block->address);
+        *block = (host_block){.bytes = bytes};
+        TRY(allocate_pages(bytes, &block->address));
+    }
+    *address = block->address;
+    return ADL_SUCCESS;
+}

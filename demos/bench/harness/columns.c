@@ -1,0 +1,75 @@
+#include "harness/contest.h"
+
+#include <string.h>
+
+void copy_bytes(void *to, const void *from, size_t bytes) {
+#pragma omp parallel for if (bytes > 16 * BLOCK)
+    for (size_t at = 0; at < bytes; at += BLOCK)
+        memcpy((char *)to + at, (const char *)from + at, block_end(at, bytes) - at);
+}
+
+void set_bytes(void *to, int value, size_t bytes) {
+#pragma omp parallel for if (bytes > 16 * BLOCK)
+    for (size_t at = 0; at < bytes; at += BLOCK)
+        memset((char *)to + at, value, block_end(at, bytes) - at);
+}
+
+bool same_bytes(const void *a, const void *b, size_t bytes) {
+    size_t faults = 0;
+#pragma omp parallel for reduction(+ : faults) if (bytes > 16 * BLOCK)
+    for (size_t at = 0; at < bytes; at += BLOCK)
+        faults +=
+            memcmp((const char *)a + at, (const char *)b + at, block_end(at, bytes) - at) != 0;
+    return faults == 0;
+}
+
+void generate_column(const column *made, distribution keys) {
+    const size_t size = adl_type_size(made->type), count = made->count;
+#pragma omp parallel for
+    for (size_t first = 0; first < count; first += BLOCK)
+        generate_keys(keys, made->type, count, first, block_end(first, count) - first,
+                      (char *)made->given + first * size);
+}
+
+void make_keys(const problem *task, const column *made) {
+    const request *asked = task->asked;
+    if (asked->file_elements)
+        copy_bytes(made->given, asked->file_elements, made->count * adl_type_size(made->type));
+    else
+        generate_column(made, asked->keys);
+}
+
+static uint64_t seed_of(const problem *task, const column *made) {
+    return random_word(task->asked->keys.seed, (uint64_t)(made - task->columns));
+}
+
+void make_random(const problem *task, const column *made) {
+    generate_column(made, (distribution){KEYS_UNIFORM, .seed = seed_of(task, made)});
+}
+
+void make_sorted(const problem *task, const column *made) {
+    generate_column(made, (distribution){KEYS_SORTED, .seed = seed_of(task, made)});
+}
+
+void make_indices(const problem *task, const column *made) {
+    (void)task;
+    const key_layout layout = key_layout_of(made->type);
+    unsigned shift = 0;
+    while (made->count && (made->count - 1) >> shift > layout.all) shift++;
+#pragma omp parallel for
+    for (size_t i = 0; i < made->count; i++) store_bits(made->given, layout.size, i, i >> shift);
+}
+
+text describe_keys(const request *asked, const char *what) {
+    char shape[DISTRIBUTION_NAME_SIZE];
+    return text_of("%s%s, %s", adl_type_name(asked->type), what,
+                   asked->file_name ? file_title(asked->file_name).chars
+                                    : distribution_name(asked->keys, shape));
+}
+
+double column_traffic(const problem *task) {
+    double bytes = 0;
+    for (const column *each = task->columns; each < task->columns + COLUMN_COUNT; each++)
+        bytes += (double)each->count * (double)adl_type_size(each->type) * (each->in_place ? 2 : 1);
+    return bytes;
+}

@@ -1,0 +1,143 @@
+/* What a suite states: a problem (its data, its bytes and its check) and the contenders that solve
+ * it. The harness gives every contender the same data in its own kind of memory, times it, fetches
+ * what it wrote, and checks that. The peers' C++ and CUDA adapters include this too. */
+#ifndef BENCH_HARNESS_PROBLEM_H
+#define BENCH_HARNESS_PROBLEM_H
+
+#include <adl/adl.h>
+
+ADL_BEGIN_C
+
+#include <demos/element_file.h>
+#include <demos/keys.h>
+
+/* A check's verdict, beside the library's statuses. */
+enum { WRONG_RESULT = -1 };
+
+/* What the user asked a suite for. A field that is 0 leaves the choice to the suite. */
+typedef struct request {
+    size_t count;
+    adl_type type, value_type;
+    distribution keys;
+    const char *file_name; /* or keys from this file, whose elements follow */
+    const void *file_elements;
+    size_t bins, segment_length, top;
+    const char *rival; /* if set, only our runner and this one run */
+} request;
+
+/* The parts that arrays play. A problem uses those that it needs. */
+typedef enum column_name {
+    INPUT,
+    VALUES,
+    SECOND, /* another input: needles, indices, the other half of a merge */
+    SECOND_VALUES,
+    OFFSETS,
+    OUTPUT,
+    VALUES_OUT,
+    FOUND, /* how much of the output is used */
+    COLUMN_COUNT
+} column_name;
+
+typedef struct problem problem;
+
+typedef struct column {
+    adl_type type; /* 0 if the problem has no such column */
+    size_t count;
+    void (*make)(const problem *task, const struct column *made); /* NULL for an output */
+    bool in_place; /* an input that is overwritten, and so restored before every run */
+    void *given;   /* on the host: what `make` fills in, */
+    void *got;     /* and what a contender left */
+} column;
+
+typedef struct memory memory;
+
+/* An array in a contender's memory. */
+typedef struct operand {
+    const memory *home; /* NULL if it is absent */
+    adl_type type;
+    size_t count;
+    adl_span span; /* in the device's memory; */
+    void *address; /* in any other */
+} operand;
+
+static inline size_t bytes_of(const operand *array) {
+    return array->count * adl_type_size(array->type);
+}
+
+/* A kind of memory. Offsets and lengths are bytes. */
+struct memory {
+    adl_status (*allocate)(adl_device *device, operand *array); /* whose type and count are set */
+    void (*release)(operand *array);
+    adl_status (*write)(const operand *to, size_t offset, size_t length, const void *from);
+    adl_status (*read)(const operand *from, size_t offset, size_t length, void *to);
+    adl_status (*copy)(const operand *from, const operand *to);
+    adl_status (*finish)(adl_device *device);
+    const memory *pinned; /* host memory that it reaches at full speed; NULL for the host's own */
+};
+
+extern const memory DEVICE_MEMORY, PINNED_MEMORY, HOST_MEMORY;
+
+enum { SPARE_COUNT = 4 };
+
+/* One contender at work on one problem. Its first run is never timed: that is when it takes its
+ * spares and builds its kernels. */
+typedef struct call {
+    const problem *task;
+    const struct contender *runner;
+    adl_device *device;
+    size_t setting; /* the group size, thread count or offset of a sweep */
+    operand at[COLUMN_COUNT];
+    operand spares[SPARE_COUNT];
+    adl_kernel *kernels[3];
+    double bytes; /* the problem's, unless a run or a check knows better */
+} call;
+
+/* Allocates the spare, unless it is there from an earlier run. The harness releases it. */
+adl_status take_spare(call *work, size_t index, const memory *home, adl_type type, size_t count);
+
+struct problem {
+    const request *asked;
+    const char *name;
+    const char *note;
+    size_t size; /* what a plot runs along; the items, unless `size_in_bytes` */
+    bool size_in_bytes;
+    double bytes; /* the least that must be read and written */
+    column columns[COLUMN_COUNT];
+    bool (*check)(call *work);
+    size_t parameter;    /* the suite's own */
+    double lower, upper; /* a histogram's range */
+};
+
+/* Another library. */
+typedef struct peer {
+    const char *name;
+    const char *(*version)(void);
+    adl_status (*attach)(adl_device *device); /* fails unless it can run there; may be NULL */
+    /* The sizes above which it takes so long that it runs only on request; 0 for none. */
+    size_t slow_beside_gpu, slow_beside_cpu;
+} peer;
+
+typedef enum contender_role {
+    OURS,
+    RIVAL,    /* its time is set against that of the first of ours */
+    YARDSTICK /* the copy whose rate the others are a share of; it comes first */
+} contender_role;
+
+typedef enum sweep { ONCE, EACH_GROUP_SIZE, EACH_THREAD_COUNT, EACH_OFFSET } sweep;
+
+typedef struct contender {
+    const char *name;
+    const memory *home;
+    adl_status (*run)(call *work); /* NULL for a peer that was not built */
+    contender_role role;
+    const peer *library;             /* NULL for our own code */
+    adl_status (*check)(call *work); /* for one that does other work than the problem's */
+    sweep settings;
+    size_t width;      /* EACH_OFFSET runs the offsets below this */
+    bool device_clock; /* time it on the device, and not from the call to its completion */
+    bool is_primitive; /* so adl_last_tuning describes it */
+} contender;
+
+ADL_END_C
+
+#endif

@@ -1,0 +1,139 @@
+/* adl-bench: times adl's primitives beside other libraries, and measures what a device can do. */
+#include "command.h"
+#include "harness/trial.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_USAGE = 2, EXIT_INTERRUPTED = 128 + SIGINT };
+
+static void list_counters(void) {
+    for (size_t i = 0; i < COUNTER_COUNT; i++)
+        printf("%-17s %s%s\n", COUNTERS[i].name, COUNTERS[i].description,
+               counter_available(i) ? "" : " (unavailable here)");
+}
+
+static void print_document(const json_t *document, format as) {
+    if (as == CSV) print_csv(document);
+    if (as == JSON) print_json(document);
+}
+
+/* As the run printed them. */
+static void print_tables(const json_t *document, bool verbose) {
+    print_machine(document);
+    for (result_range range = {document}; range.end < result_count(document);) {
+        range.first = range.end;
+        result before = result_at(document, range.first);
+        const suite *source = find_suite(before.suite);
+        const bool summarized = source && source->summarize;
+        for (; range.end < result_count(document); range.end++) {
+            const result row = result_at(document, range.end);
+            if (strcmp(row.suite, before.suite) != 0) break;
+            if (verbose || !summarized || row.kernels || row.counters || row.energy)
+                print_row(&row, range.end > range.first ? &before : NULL);
+            before = row;
+        }
+        if (summarized) source->summarize(range);
+    }
+}
+
+static adl_status compare_files(const command *order) {
+    json_t *before = NULL, *after = NULL;
+    adl_status status = document_load(order->files[0], &before);
+    if (status == ADL_SUCCESS) status = document_load(order->files[1], &after);
+    if (status == ADL_SUCCESS) print_comparison(before, after);
+    json_decref(before);
+    json_decref(after);
+    return status;
+}
+
+/* A dry run first finds the faults of the command, before anything is printed or started. */
+static adl_status measure_suites(bench *run, const command *order) {
+    run->counting = true;
+    TRY(run_suites(run, order));
+    run->counting = false;
+    if (run->step_count == 0 && !interrupted())
+        return adl_fail(ADL_E_ARGUMENT, "--only: no task has '%s' in its name",
+                        order->settings.only[0]);
+    if (order->meter) TRY(open_meter(run, order->meter));
+    if (order->format == TABLE) print_machine(run->document);
+    return run_suites(run, order);
+}
+
+static adl_status produce_results(bench *run, const command *order, char *program, FILE *plot) {
+    if (order->action == SHOW) {
+        json_decref(run->document);
+        TRY(document_load(order->files[0], &run->document));
+        if (order->format == TABLE) print_tables(run->document, order->verbose);
+    } else {
+        catch_interrupt();
+        TRY(order->action == REPORT ? run_report(run, order, program, plot)
+                                    : measure_suites(run, order));
+        json_object_set_new(run->document, "interrupted", json_boolean(interrupted()));
+    }
+    print_document(run->document, order->format);
+    if (plot && order->action != REPORT) plot_rates(plot, run->document);
+    return ADL_SUCCESS;
+}
+
+static adl_status cannot_write(const char *path) {
+    return adl_fail(ADL_E_ARGUMENT, "cannot write '%s': %s", path, strerror(errno));
+}
+
+/* The picture is drawn beside its file and then moved there: a path that cannot be written shows
+ * before the run, and a run that fails leaves the old picture. */
+static adl_status produce_with_plot(bench *run, const command *order, char *program) {
+    if (!order->plot) return produce_results(run, order, program, NULL);
+    const size_t size = strlen(order->plot) + sizeof ".new";
+    char *draft = must_allocate(size, 1);
+    snprintf(draft, size, "%s.new", order->plot);
+
+    FILE *plot = fopen(draft, "w");
+    adl_status status =
+        plot ? produce_results(run, order, program, plot) : cannot_write(order->plot);
+    if (plot && (fclose(plot) != 0 || (status == ADL_SUCCESS && rename(draft, order->plot) != 0)))
+        status = cannot_write(order->plot);
+    if (plot && status != ADL_SUCCESS) remove(draft);
+    free(draft);
+    return status;
+}
+
+static adl_status carry_out(bench *run, const command *order, char *program) {
+    switch (order->action) {
+    case HELP: print_help(); break;
+    case VERSION: printf("adl-bench %s\n", adl_version()); break;
+    case LIST_COUNTERS: list_counters(); break;
+    case DEVICES: TRY(list_devices(run->document, order->format)); break;
+    case COMPARE: TRY(compare_files(order)); break;
+    default: TRY(produce_with_plot(run, order, program));
+    }
+    if (fflush(stdout) != 0 || ferror(stdout)) return cannot_write("standard output");
+    return close_meter(run);
+}
+
+static void report_error(void) {
+    hide_progress();
+    fputs("adl-bench: ", stderr);
+    for (const char *c = adl_last_error(); *c; c++)
+        fputc((unsigned char)*c < ' ' ? ' ' : *c, stderr);
+    fputc('\n', stderr);
+}
+
+int main(int argc, char **argv) {
+    command order;
+    if (parse_command((size_t)argc - 1, argv + 1, &order) != ADL_SUCCESS) {
+        report_error();
+        return EXIT_USAGE;
+    }
+    bench run = {order.settings, document_create(argc, argv)};
+    const adl_status status = carry_out(&run, &order, argv[0]);
+    if (status != ADL_SUCCESS) report_error();
+    close_bench(&run);
+    if (interrupted()) {
+        fputs("adl-bench: interrupted; the results so far are kept\n", stderr);
+        return EXIT_INTERRUPTED;
+    }
+    return status == ADL_SUCCESS && !run.failed ? EXIT_SUCCESS : EXIT_FAILURE;
+}

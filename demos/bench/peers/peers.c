@@ -1,0 +1,53 @@
+#include "peers/peers.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char *libc_version(void) {
+    static char version[64] = "the C library's";
+#ifdef _CS_GNU_LIBC_VERSION
+    confstr(_CS_GNU_LIBC_VERSION, version, sizeof version);
+#endif
+    return version;
+}
+
+const peer CUB = {"CUB", IF_CUB(cub_version), IF_CUB(cuda_attach)};
+const peer BOOST_COMPUTE = {"Boost.Compute", IF_BOOST(boost_version), .slow_beside_cpu = 1 << 24};
+const peer VQSORT = {"vqsort", IF_VQSORT(vqsort_version), .slow_beside_gpu = 1 << 24};
+const peer QSORT = {"qsort", libc_version, .slow_beside_gpu = 1 << 20, .slow_beside_cpu = 1 << 24};
+
+adl_status lacks_types(const call *work) {
+    const adl_type values = work->at[VALUES].type;
+    return adl_fail(ADL_E_UNSUPPORTED, "not built for %s%s%s", adl_type_name(work->at[INPUT].type),
+                    values ? " with " : "", values ? adl_type_name(values) : "");
+}
+
+/* NaNs go last. */
+#define COMPARISON(name, type)                                                                     \
+    static int name(const void *left, const void *right) {                                         \
+        const type a = *(const type *)left, b = *(const type *)right;                              \
+        return a < b ? -1 : a > b ? 1 : !!isnan((double)a) - !!isnan((double)b);                   \
+    }
+COMPARISON(compare_u8, uint8_t)
+COMPARISON(compare_i8, int8_t)
+COMPARISON(compare_u16, uint16_t)
+COMPARISON(compare_i16, int16_t)
+COMPARISON(compare_u32, uint32_t)
+COMPARISON(compare_i32, int32_t)
+COMPARISON(compare_f32, float)
+COMPARISON(compare_u64, uint64_t)
+COMPARISON(compare_i64, int64_t)
+COMPARISON(compare_f64, double)
+
+adl_status qsort_sort(call *work) {
+    static int (*const comparisons[])(const void *, const void *) = {
+        [ADL_U8] = compare_u8,   [ADL_I8] = compare_i8,   [ADL_U16] = compare_u16,
+        [ADL_I16] = compare_i16, [ADL_U32] = compare_u32, [ADL_I32] = compare_i32,
+        [ADL_F32] = compare_f32, [ADL_U64] = compare_u64, [ADL_I64] = compare_i64,
+        [ADL_F64] = compare_f64};
+    const operand *keys = &work->at[INPUT];
+    if (work->at[VALUES].type || !comparisons[keys->type]) return lacks_types(work);
+    qsort(keys->address, keys->count, adl_type_size(keys->type), comparisons[keys->type]);
+    return ADL_SUCCESS;
+}

@@ -1,0 +1,123 @@
+/* Turns a command into the requests that each of its suites is run with. */
+#include "command.h"
+
+#include <stdlib.h>
+
+enum { CPU_COUNT = 1 << 24, GPU_COUNT = 1 << 28, LEAST_COUNT = 1 << 10 };
+static const double USUAL_DURATION = 0.25;
+
+/* On a small GPU, few enough that the widest problems fit. */
+static size_range primitive_sizes(const bench *run, const suite *chosen) {
+    const adl_device_info *device = adl_device_describe(run->device);
+    size_t count = CPU_COUNT;
+    if (device->kind == ADL_DEVICE_GPU) {
+        count = chosen->gpu_count ? chosen->gpu_count : GPU_COUNT;
+        while (count > CPU_COUNT &&
+               (48 * count > device->global_memory || 8 * count > device->max_buffer_size))
+            count /= 2;
+    }
+    return (size_range){run->settings.full ? LEAST_COUNT : count, count, count};
+}
+
+static size_t list_counts(const bench *run, const command *order, const suite *chosen,
+                          size_t file_count, size_t counts[MAX_CHOICES]) {
+    size_t length = 0;
+    for (; length < order->count_count; length++) counts[length] = order->counts[length];
+    if (length == 0 && file_count) counts[length++] = file_count;
+    if (length) return length;
+
+    const bool full = run->settings.full;
+    const size_range sizes = chosen->sizes.least ? chosen->sizes : primitive_sizes(run, chosen);
+    for (size_t count = sizes.least; count <= (full ? sizes.full_most : sizes.most);
+         count *= full ? 2 : 4)
+        counts[length++] = count;
+    return length;
+}
+
+static adl_status read_input(const bench *run, const command *order, adl_type type,
+                             element_file *file) {
+    const char *path = order->asked.file_name;
+    size_t needed = 0;
+    for (size_t i = 0; i < order->count_count; i++)
+        if (order->counts[i] > needed) needed = order->counts[i];
+    /* A dry run need only learn that the file can be read. */
+    TRY(element_file_read(path, type, run->counting && !needed ? 1 : needed, file));
+    if (file->count < needed)
+        return adl_fail(ADL_E_ARGUMENT, "'%s' holds only %zu elements of %s, and --count is %zu",
+                        path, file->count, adl_type_name(type), needed);
+    if (file->spare_bytes && !run->counting) {
+        hide_progress();
+        fprintf(stderr,
+                "adl-bench: the last %zu bytes of '%s' are less than one %s, and left out\n",
+                file->spare_bytes, path, adl_type_name(type));
+    }
+    return ADL_SUCCESS;
+}
+
+static adl_status run_sizes(bench *run, const command *order, const suite *chosen, request asked,
+                            size_t file_count) {
+    size_t counts[MAX_CHOICES];
+    const size_t count_count = list_counts(run, order, chosen, file_count, counts);
+    const size_t shapes = chosen->options & TAKES_DISTRIBUTION ? order->distribution_count : 0;
+    for (size_t shape = 0; shape < (shapes ? shapes : 1); shape++) {
+        if (shapes) asked.keys = order->distributions[shape];
+        asked.keys.seed = order->asked.keys.seed;
+        for (size_t i = 0; i < count_count && !interrupted(); i++) {
+            if (chosen->indexes_with_u32 && counts[i] > UINT32_MAX)
+                return adl_fail(ADL_E_ARGUMENT, "%s takes fewer than 2^32 elements", chosen->name);
+            asked.count = counts[i];
+            chosen->run(run, &asked);
+        }
+    }
+    return ADL_SUCCESS;
+}
+
+static adl_status run_type(bench *run, const command *order, const suite *chosen, adl_type type) {
+    request asked = order->asked;
+    asked.type = type;
+    if (!(chosen->options & TAKES_VALUES)) asked.value_type = 0;
+    if (!(chosen->options & TAKES_INPUT)) asked.file_name = NULL;
+
+    element_file file = {0};
+    adl_status status = asked.file_name ? read_input(run, order, type, &file) : ADL_SUCCESS;
+    asked.file_elements = file.elements;
+    if (status == ADL_SUCCESS) status = run_sizes(run, order, chosen, asked, file.count);
+    free(file.elements);
+    return status;
+}
+
+static adl_status run_suite(bench *run, const command *order, const suite *chosen) {
+    const bool has_sides = chosen->options & TAKES_SIDES;
+    run->suite = chosen->name;
+    run->settings.without_host = has_sides && order->settings.without_host;
+    run->settings.without_device = has_sides && order->settings.without_device;
+    run->duration = run->settings.duration >= 0 ? run->settings.duration
+                    : chosen->duration > 0      ? chosen->duration
+                                                : USUAL_DURATION;
+    if (chosen->devices == ALL_DEVICES) TRY(open_all_devices(run));
+    if (chosen->devices == ONE_DEVICE && !run->device && !run->settings.without_device)
+        TRY(open_device(run, run->settings.device, &run->device));
+
+    const unsigned usual = chosen->usual_types ? chosen->usual_types : TYPE_BIT(ADL_U32);
+    const unsigned types = chosen->options & TAKES_TYPE && order->types ? order->types : usual;
+    for (adl_type type = ADL_U8; type <= ADL_F64; type++)
+        if (types & TYPE_BIT(type)) TRY(run_type(run, order, chosen, type));
+    return ADL_SUCCESS;
+}
+
+adl_status run_suites(bench *run, const command *order) {
+    const settings *chosen = &run->settings;
+    const bool tabulates = order->format == TABLE && !run->counting;
+    const bool detailed = order->verbose || chosen->kernels || chosen->counters || chosen->energy;
+    for (size_t i = 0; i < order->suite_count && !interrupted(); i++) {
+        const suite *each = order->suites[i];
+        const size_t first = result_count(run->document);
+        run->prints_rows = tabulates && (detailed || !each->summarize);
+        const adl_status status = run_suite(run, order, each);
+        hide_progress();
+        if (tabulates && each->summarize)
+            each->summarize((result_range){run->document, first, result_count(run->document)});
+        TRY(status);
+    }
+    return ADL_SUCCESS;
+}

@@ -1,0 +1,76 @@
+/* Lower bounds of random needles, and the cell table, which is the lower bound of every cell. */
+#include "suites/suite.h"
+
+enum { USUAL_CELLS = 1 << 20 };
+
+/* Without needles, the i-th is i. */
+static bool has_lower_bounds(call *work) {
+    const column *sorted = &work->task->columns[INPUT], *needles = &work->task->columns[SECOND];
+    const column *out = &work->task->columns[OUTPUT];
+    const key_layout layout = key_layout_of(sorted->type);
+    size_t faults = 0;
+#pragma omp parallel for reduction(+ : faults)
+    for (size_t i = 0; i < out->count; i++) {
+        const uint64_t needle =
+            needles->type ? key_rank(layout, load_bits(needles->given, layout.size, i)) : i;
+        const size_t place = ((uint32_t *)out->got)[i];
+        faults += place > sorted->count ||
+                  (place > 0 &&
+                   key_rank(layout, load_bits(sorted->given, layout.size, place - 1)) >= needle) ||
+                  (place < sorted->count &&
+                   key_rank(layout, load_bits(sorted->given, layout.size, place)) < needle);
+    }
+    return faults == 0;
+}
+
+static adl_status search_on_device(call *work) {
+    const operand *at = work->at;
+    return adl_lower_bound(at[INPUT].span, at[SECOND].span, at[OUTPUT].span, NULL);
+}
+
+static void run_search(bench *run, const request *asked) {
+    static const contender contenders[] = {COPY, ADL(search_on_device),
+                                           CUDA("Thrust", thrust_search)};
+    const text name = describe_keys(asked, " needles in as many keys");
+    const problem task = {asked, name.chars, .size = asked->count, .check = has_lower_bounds,
+                          .columns = {[INPUT] = {asked->type, asked->count, make_sorted},
+                                      [SECOND] = {asked->type, asked->count, make_keys},
+                                      [OUTPUT] = {ADL_U32, asked->count}}};
+    RUN_CONTEST(run, task, contenders);
+}
+
+const suite SEARCH_SUITE = {"search",   "adl_lower_bound",    run_search,
+                            TAKES_KEYS, .gpu_count = 1 << 26, .indexes_with_u32 = true};
+
+static void make_cells(const problem *task, const column *made) {
+    uint32_t *keys = made->given;
+    make_sorted(task, made);
+#pragma omp parallel for
+    for (size_t i = 0; i < made->count; i++)
+        keys[i] = (uint32_t)((uint64_t)keys[i] * task->parameter >> 32);
+}
+
+static adl_status tabulate_on_device(call *work) {
+    return adl_cell_table(work->at[INPUT].span, work->at[OUTPUT].span, NULL);
+}
+
+static void run_cell_table(bench *run, const request *asked) {
+    static const contender contenders[] = {COPY, ADL(tabulate_on_device),
+                                           CUDA("Thrust", thrust_cell_table)};
+    const size_t cells = asked->bins ? asked->bins : USUAL_CELLS;
+    const text name = text_of("u32, %zu cells", cells);
+    /* Searching for each cell's start need not read the keys, so only the table counts. */
+    const problem task = {
+        asked,
+        name.chars,
+        .size = asked->count,
+        .bytes = 4 * ((double)cells + 1),
+        .check = has_lower_bounds,
+        .parameter = cells,
+        .columns = {
+            [INPUT] = {ADL_U32, asked->count, make_cells}, [OUTPUT] = {ADL_U32, cells + 1}}};
+    RUN_CONTEST(run, task, contenders);
+}
+
+const suite CELL_TABLE_SUITE = {"cell-table", "adl_cell_table",     run_cell_table,
+                                TAKES_BINS,   .gpu_count = 1 << 26, .indexes_with_u32 = true};

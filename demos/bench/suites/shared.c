@@ -1,0 +1,125 @@
+/* The yardsticks and the checks that several suites use. */
+#include "suites/suite.h"
+
+#include <adl_bench_core_kernels.h>
+
+static bool is_copied(call *work) {
+    const column *columns = work->task->columns;
+    return same_bytes(columns[INPUT].given, columns[OUTPUT].got, bytes_of(&work->at[OUTPUT]));
+}
+
+problem copying(const request *asked, const char *name, adl_type type, size_t count) {
+    return (problem){asked, name, .size = count, .check = is_copied,
+                     .columns = {[INPUT] = {type, count, make_random}, [OUTPUT] = {type, count}}};
+}
+
+adl_status copy_in_memory(call *work) {
+    return work->at[INPUT].home->copy(&work->at[INPUT], &work->at[OUTPUT]);
+}
+
+adl_status run_plain_copy(call *work) {
+    const operand *from = &work->at[INPUT];
+    work->bytes = 2 * (double)bytes_of(from);
+    TRY(take_spare(work, 0, &DEVICE_MEMORY, from->type, from->count));
+    return adl_copy(from->span, work->spares[0].span);
+}
+
+/* Where the input is written in place, the host already has room for a second copy. */
+adl_status check_plain_copy(call *work) {
+    const column *input = &work->task->columns[INPUT];
+    if (!input->got) TRY(take_spare(work, 1, &HOST_MEMORY, input->type, input->count));
+    void *copied = input->got ? input->got : work->spares[1].address;
+    TRY(download(work->device, &work->spares[0], copied));
+    return same_bytes(copied, input->given, bytes_of(&work->spares[0]))
+               ? ADL_SUCCESS
+               : adl_fail(WRONG_RESULT, "the copy differs from its source");
+}
+
+/* A GPU's work-items stride through the input together; a CPU's take a run each. */
+adl_status run_plain_read(call *work) {
+    enum { VECTOR = 16, CPU_RUN = 4096, GPU_ITEMS_PER_UNIT = 2048 };
+    const size_t vectors = bytes_of(&work->at[INPUT]) / VECTOR;
+    const size_t items = on_cpu(work) ? vectors / CPU_RUN + 1
+                                      : adl_device_describe(work->device)->compute_units *
+                                            (size_t)GPU_ITEMS_PER_UNIT;
+    work->bytes = (double)(vectors * VECTOR);
+    TRY(need_kernel(work, 0, adl_read_cl, "sum_words", NULL));
+    TRY(take_spare(work, 0, &DEVICE_MEMORY, ADL_U32, items));
+    return adl_launch_1d(work->kernels[0], items, on_cpu(work) ? 1 : 0,
+                         ADL_ARGS(column_arg(work, INPUT), adl_arg_u64(vectors),
+                                  adl_arg_u64(on_cpu(work) ? CPU_RUN : 0), adl_arg_u64(items),
+                                  adl_arg_buffer(work->spares[0].span.buffer)));
+}
+
+static uint32_t sum_words(const uint32_t *words, size_t count) {
+    uint32_t sum = 0;
+#pragma omp parallel for reduction(+ : sum)
+    for (size_t i = 0; i < count; i++) sum += words[i];
+    return sum;
+}
+
+adl_status check_plain_read(call *work) {
+    const operand *sums = &work->spares[0];
+    TRY(take_spare(work, 1, &HOST_MEMORY, ADL_U32, sums->count));
+    TRY(download(work->device, sums, work->spares[1].address));
+    return sum_words(work->spares[1].address, sums->count) ==
+                   sum_words(work->task->columns[INPUT].given, (size_t)work->bytes / 4)
+               ? ADL_SUCCESS
+               : adl_fail(WRONG_RESULT, "the words read have the wrong sum");
+}
+
+static size_t segment_of(const key_array *array, size_t index) {
+    size_t low = 0;
+    for (size_t high = array->segment_count; high - low > 1;) {
+        const size_t middle = (low + high) / 2;
+        *(array->offsets[middle] <= index ? &low : &high) = middle;
+    }
+    return low;
+}
+
+uint64_t fingerprint(key_array array) {
+    const size_t key_size = adl_type_size(array.type), value_size = adl_type_size(array.value_type);
+    uint64_t sum = 0;
+#pragma omp parallel for reduction(+ : sum)
+    for (size_t first = 0; first < array.count; first += BLOCK) {
+        size_t segment = segment_of(&array, first);
+        for (size_t i = first, end = block_end(first, array.count); i < end; i++) {
+            while (array.offsets && array.offsets[segment + 1] <= i) segment++;
+            const uint64_t hash = random_word(segment, load_bits(array.keys, key_size, i));
+            sum += array.values ? random_word(hash, load_bits(array.values, value_size, i)) : hash;
+        }
+    }
+    return sum;
+}
+
+bool is_in_order(key_array array) {
+    const key_layout layout = key_layout_of(array.type);
+    const size_t value_size = adl_type_size(array.value_type);
+    size_t faults = 0;
+#pragma omp parallel for reduction(+ : faults)
+    for (size_t first = 1; first < array.count; first += BLOCK) {
+        size_t segment = segment_of(&array, first);
+        for (size_t i = first, end = block_end(first, array.count); i < end; i++) {
+            while (array.offsets && array.offsets[segment + 1] <= i) segment++;
+            if (array.offsets && array.offsets[segment] == i) continue;
+            const uint64_t before = key_rank(layout, load_bits(array.keys, layout.size, i - 1));
+            const uint64_t rank = key_rank(layout, load_bits(array.keys, layout.size, i));
+            faults += before > rank;
+            if (array.values && before == rank)
+                faults += load_bits(array.values, value_size, i - 1) >
+                          load_bits(array.values, value_size, i);
+        }
+    }
+    return faults == 0;
+}
+
+size_t *count_before_blocks(const problem *task, size_t count,
+                            size_t (*tally)(const problem *task, size_t first, size_t end)) {
+    const size_t blocks = divide_up(count, BLOCK);
+    size_t *before = must_allocate(blocks + 1, sizeof *before);
+#pragma omp parallel for
+    for (size_t first = 0; first < count; first += BLOCK)
+        before[first / BLOCK + 1] = tally(task, first, block_end(first, count));
+    for (size_t block = 0; block < blocks; block++) before[block + 1] += before[block];
+    return before;
+}

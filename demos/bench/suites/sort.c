@@ -1,0 +1,116 @@
+/* Sorts: on the device, of a host array, and in segments. Values are the keys' first places, so
+ * that they show stability. */
+#include "suites/suite.h"
+
+static bool is_sorted_input(call *work) {
+    const column *keys = &work->task->columns[INPUT], *values = &work->task->columns[VALUES];
+    const column *offsets = &work->task->columns[OFFSETS];
+    const key_array before = {keys->type,
+                              values->type,
+                              keys->count,
+                              keys->given,
+                              values->given,
+                              offsets->given,
+                              offsets->type ? offsets->count - 1 : 0};
+    key_array after = before;
+    after.keys = keys->got;
+    after.values = values->got;
+    return is_in_order(after) && fingerprint(after) == fingerprint(before);
+}
+
+static text describe_sort(const request *asked) {
+    const text with = text_of(" keys with %s values", adl_type_name(asked->value_type));
+    return describe_keys(asked, asked->value_type ? with.chars : " keys");
+}
+
+static problem sorting(const request *asked, const char *name) {
+    return (problem){asked, name, .size = asked->count, .check = is_sorted_input,
+                     .columns = {[INPUT] = {asked->type, asked->count, make_keys, true},
+                                 [VALUES] = {asked->value_type, asked->count, make_indices, true}}};
+}
+
+static adl_status sort_on_device(call *work) {
+    return adl_sort(work->at[INPUT].span,
+                    ADL_SORT(.values = work->at[VALUES].span, .segments = work->at[OFFSETS].span));
+}
+
+#define HOST_SORTS                                                                                 \
+    {"vqsort", &HOST_MEMORY, IF_VQSORT(vqsort_sort), RIVAL, &VQSORT}, {                            \
+        "qsort", &HOST_MEMORY, qsort_sort, RIVAL, &QSORT                                           \
+    }
+
+static void run_sort(bench *run, const request *asked) {
+    static const contender contenders[] = {COPY, ADL(sort_on_device), CUDA("CUB", cub_sort),
+                                           BOOST(boost_sort), HOST_SORTS};
+    RUN_CONTEST(run, sorting(asked, describe_sort(asked).chars), contenders);
+}
+
+const suite SORT_SUITE = {"sort", "adl_sort", run_sort, TAKES_KEYS | TAKES_VALUES};
+
+static adl_status sort_host_array(call *work) {
+    const operand *keys = &work->at[INPUT];
+    return adl_sort_array(work->device, keys->address, keys->count, keys->type, NULL);
+}
+
+static void run_sort_array(bench *run, const request *asked) {
+    static const contender contenders[] = {
+        {"adl", &HOST_MEMORY, sort_host_array, .is_primitive = true},
+        {"cudaMemcpy + CUB", &HOST_MEMORY, IF_CUB(cub_sort_array), RIVAL, &CUB},
+        HOST_SORTS};
+    RUN_CONTEST(run, sorting(asked, describe_sort(asked).chars), contenders);
+}
+
+const suite SORT_ARRAY_SUITE = {"sort-array", "adl_sort_array, transfers included", run_sort_array,
+                                TAKES_KEYS};
+
+/* With no length given, every power of two up to 2^20 holds about as many of the keys. Returns the
+ * number of segments, and writes their offsets if there is room. */
+static size_t lay_segments(size_t count, size_t length, uint32_t *offsets) {
+    enum { LONGEST_POWER = 20 };
+    size_t segment = 0;
+    for (size_t first = 0; first < count; segment++) {
+        if (offsets) offsets[segment] = (uint32_t)first;
+        const uint64_t random = random_word(count, segment);
+        size_t scale = 1;
+        while (!length && scale >> LONGEST_POWER == 0 && (random & scale)) scale *= 2;
+        first += length ? length : (size_t)(random >> 32) % (2 * scale + 1);
+    }
+    if (offsets) offsets[segment] = (uint32_t)count;
+    return segment;
+}
+
+static void make_offsets(const problem *task, const column *made) {
+    lay_segments(task->size, task->parameter, made->given);
+}
+
+static adl_status sort_even_segments(call *work) {
+    return adl_sort(work->at[INPUT].span, ADL_SORT(.values = work->at[VALUES].span,
+                                                   .segment_length = work->task->parameter));
+}
+
+static void run_segments_of(bench *run, const request *asked, size_t length) {
+    static const contender contenders[] = {
+        COPY,
+        ADL(sort_on_device),
+        CUDA("CUB", cub_segmented_sort),
+        {"adl, .segment_length", &DEVICE_MEMORY, sort_even_segments, RIVAL, .is_primitive = true}};
+    const text lengths = length ? text_of("segments of %zu", length) : text_of("mixed segments");
+    const text name = text_of("%s, %s", describe_sort(asked).chars, lengths.chars);
+    problem task = sorting(asked, name.chars);
+    task.parameter = length;
+    task.columns[OFFSETS] = (column){ADL_U32, .make = make_offsets};
+    if (!run->counting) task.columns[OFFSETS].count = lay_segments(asked->count, length, NULL) + 1;
+    run_contest(run, task, contenders, LENGTH_OF(contenders) - (length == 0));
+}
+
+static void run_segmented_sort(bench *run, const request *asked) {
+    static const size_t usual[] = {32, 1024, 65536, 0};
+    if (asked->segment_length) run_segments_of(run, asked, asked->segment_length);
+    for (size_t i = 0; !asked->segment_length && i < LENGTH_OF(usual); i++)
+        run_segments_of(run, asked, usual[i]);
+}
+
+const suite SEGMENTED_SORT_SUITE = {
+    "segmented-sort",     "adl_sort with .segments",
+    run_segmented_sort,   TAKES_KEYS | TAKES_VALUES | TAKES_SEGMENTS,
+    .gpu_count = 1 << 26, .indexes_with_u32 = true};

@@ -1,0 +1,101 @@
+/* A suite turns a request into problems and contenders. To add one, write its file in this folder
+ * and name it in suites.c. */
+#ifndef BENCH_SUITES_SUITE_H
+#define BENCH_SUITES_SUITE_H
+
+#include "harness/contest.h"
+#include "peers/peers.h"
+
+/* The options that only some suites take. */
+enum {
+    TAKES_TYPE = 1 << 0,
+    TAKES_VALUES = 1 << 1,
+    TAKES_DISTRIBUTION = 1 << 2,
+    TAKES_INPUT = 1 << 3,
+    TAKES_BINS = 1 << 4,
+    TAKES_SEGMENTS = 1 << 5,
+    TAKES_TOP = 1 << 6,
+    TAKES_SIDES = 1 << 7, /* --host and --device */
+    TAKES_KEYS = TAKES_TYPE | TAKES_DISTRIBUTION | TAKES_INPUT
+};
+
+/* Sets of types, a bit for each. */
+#define TYPE_BIT(type) (1U << (type))
+#define INTEGER_TYPES                                                                              \
+    (TYPE_BIT(ADL_U8) | TYPE_BIT(ADL_I8) | TYPE_BIT(ADL_U16) | TYPE_BIT(ADL_I16) |                 \
+     TYPE_BIT(ADL_U32) | TYPE_BIT(ADL_I32) | TYPE_BIT(ADL_U64) | TYPE_BIT(ADL_I64))
+
+/* From `least` to `most`; --full goes on to `full_most`, doubling. */
+typedef struct size_range {
+    size_t least, most, full_most;
+} size_range;
+
+/* What is left 0 is as for a primitive: one device, u32 but any type on request, one large size, a
+ * quarter of a second a case, and a row for each result. */
+typedef struct suite {
+    const char *name, *summary;
+    void (*run)(bench *run, const request *asked);
+    unsigned options;
+    unsigned types, usual_types, value_types;
+    size_range sizes;
+    size_t gpu_count;      /* a primitive's usual size on a GPU, if not 2^28 */
+    bool indexes_with_u32; /* so it refuses a count of 2^32 */
+    double duration;
+    enum { ONE_DEVICE, ALL_DEVICES, OPENS_ITS_OWN } devices;
+    void (*summarize)(result_range results); /* in place of the rows */
+} suite;
+
+/* Ends in NULL. */
+extern const suite *const SUITES[];
+
+/* The entries of a table of contenders. */
+#define ADL(function)                                                                              \
+    { "adl", &DEVICE_MEMORY, function, .is_primitive = true }
+#define COPY                                                                                       \
+    { "copy", &DEVICE_MEMORY, run_plain_copy, YARDSTICK, .check = check_plain_copy }
+#define READ                                                                                       \
+    { "read", &DEVICE_MEMORY, run_plain_read, RIVAL, .check = check_plain_read }
+#define CUDA(name, function)                                                                       \
+    { name, IF_CUB(&CUDA_MEMORY), IF_CUB(function), RIVAL, &CUB }
+#define BOOST(function)                                                                            \
+    { "Boost.Compute", &DEVICE_MEMORY, IF_BOOST(function), RIVAL, &BOOST_COMPUTE }
+#define RUN_CONTEST(run, task, contenders) run_contest(run, task, contenders, LENGTH_OF(contenders))
+
+/* The device copying a problem's input, and only reading it. */
+adl_status run_plain_copy(call *work), check_plain_copy(call *work);
+adl_status run_plain_read(call *work), check_plain_read(call *work);
+
+/* The problem of copying random elements from INPUT to OUTPUT, and any memory's own way to do it.
+ */
+problem copying(const request *asked, const char *name, adl_type type, size_t count);
+adl_status copy_in_memory(call *work);
+
+static inline bool on_cpu(const call *work) {
+    return adl_device_describe(work->device)->kind == ADL_DEVICE_CPU;
+}
+
+static inline size_t divide_up(size_t count, size_t by) {
+    return (count + by - 1) / by;
+}
+
+/* Keys on the host, perhaps with values, perhaps in segments. */
+typedef struct key_array {
+    adl_type type, value_type;
+    size_t count;
+    const void *keys, *values;
+    const uint32_t *offsets; /* from 0 to `count` */
+    size_t segment_count;
+} key_array;
+
+/* A hash of which keys, with which values, lie in which segment, whatever their order. */
+uint64_t fingerprint(key_array array);
+
+/* Whether keys rise within each segment, and the values of equal keys too. */
+bool is_in_order(key_array array);
+
+/* What `tally` counts before each block of `count` elements, and last in all of them. The caller
+ * frees it. */
+size_t *count_before_blocks(const problem *task, size_t count,
+                            size_t (*tally)(const problem *task, size_t first, size_t end));
+
+#endif

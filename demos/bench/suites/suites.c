@@ -1,0 +1,24 @@
+#include "suites/suite.h"
+
+#include <stddef.h>
+
+extern const suite SORT_SUITE, SORT_ARRAY_SUITE, SEGMENTED_SORT_SUITE, TOP_K_SUITE, HISTOGRAM_SUITE,
+    WEIGHTED_HISTOGRAM_SUITE, FILL_SUITE, SEQUENCE_SUITE, COPY_SUITE, GATHER_SUITE, SCATTER_SUITE,
+    SCAN_SUITE, REDUCE_SUITE, SELECT_SUITE, PARTITION_SUITE, UNIQUE_SUITE, RUN_LENGTH_SUITE,
+    REDUCE_BY_KEY_SUITE, SEARCH_SUITE, CELL_TABLE_SUITE, MERGE_SUITE, STARTUP_SUITE, MEMORY_SUITE,
+    BIGNUM_SUITE, VLOAD_SUITE, TRIAD_SUITE, SAXPY_SUITE;
+
+const suite *const SUITES[] = {&SORT_SUITE,           &SORT_ARRAY_SUITE,
+                               &SEGMENTED_SORT_SUITE, &TOP_K_SUITE,
+                               &HISTOGRAM_SUITE,      &WEIGHTED_HISTOGRAM_SUITE,
+                               &FILL_SUITE,           &SEQUENCE_SUITE,
+                               &COPY_SUITE,           &GATHER_SUITE,
+                               &SCATTER_SUITE,        &SCAN_SUITE,
+                               &REDUCE_SUITE,         &SELECT_SUITE,
+                               &PARTITION_SUITE,      &UNIQUE_SUITE,
+                               &RUN_LENGTH_SUITE,     &REDUCE_BY_KEY_SUITE,
+                               &SEARCH_SUITE,         &CELL_TABLE_SUITE,
+                               &MERGE_SUITE,          &STARTUP_SUITE,
+                               &MEMORY_SUITE,         &BIGNUM_SUITE,
+                               &VLOAD_SUITE,          &TRIAD_SUITE,
+                               &SAXPY_SUITE,          NULL};
