@@ -14,8 +14,7 @@ void adl_device_retain(adl_device *device) {
     device->references++;
 }
 
-void adl_device_release(adl_device *device) {
-    if (--device->references) return;
+static void destroy(adl_device *device) {
     adl_kernel_table_destroy(device->kernels);
     if (device->private_queue) clReleaseCommandQueue(device->private_queue);
     if (device->queue) clReleaseCommandQueue(device->queue);
@@ -23,6 +22,10 @@ void adl_device_release(adl_device *device) {
     adl_clear_device_info(&device->info);
     adl_mutex_destroy(device->mutex);
     free(device);
+}
+
+void adl_device_release(adl_device *device) {
+    if (--device->references == 0) destroy(device);
 }
 
 static cl_command_queue create_queue(const adl_device *device, cl_int *error) {
@@ -72,7 +75,7 @@ static adl_status create(const char *call, cl_device_id id, cl_command_queue que
     adl_status status = adl_check_cl(call, "opening the device", error);
     if (!status) status = adl_scratch_create(call, device);
     if (status) {
-        adl_device_release(device);
+        destroy(device);
     } else {
         *result = device;
     }

@@ -14,7 +14,7 @@ const char *adl_last_error(void) {
 adl_status adl_fail(adl_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = adl_format_list(format ? format : "", arguments);
+    char *text = adl_format_list(format ? format : "no reason was given", arguments);
     va_end(arguments);
     if (text && adl_thread_keep(text)) {
         last_error = text;

@@ -261,7 +261,8 @@ adl_status adl_scratch_limit(adl_device *device, size_t bytes) {
 }
 
 adl_status adl_scratch_use(adl_device *device, adl_buffer *buffer) {
-    if (device && buffer && buffer->device != device) {
+    if (!device) return adl_fail_null(__func__, "device");
+    if (buffer && buffer->device != device) {
         return adl_fail(ADL_E_ARGUMENT, "%s: buffer belongs to another device", __func__);
     }
     const adl_status status = lock_between_jobs(__func__, device);

@@ -65,7 +65,8 @@ static void the_pool_holds_the_largest_job_not_the_sum(void **state) {
     (void)state;
     skip_on("Oclgrind", "makes calls of its own through the spy");
     adl_device *device = open_device();
-    const size_t before = seen.peak_bytes = seen.live_bytes;
+    const size_t before = seen.live_bytes;
+    seen.peak_bytes = before;
     assert_int_equal(adl_scratch_held(device), 0);
     for (size_t size = 100; size <= 500; size += 100) assert_ok(run_job(device, size * KIB, 0));
     assert_ok(run_job(device, KIB, KIB));

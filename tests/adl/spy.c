@@ -86,7 +86,8 @@ static size_t size_of(cl_mem memory) {
 
 static void count_reference(cl_mem memory) {
     seen.live_buffers++;
-    const size_t live = seen.live_bytes += size_of(memory);
+    seen.live_bytes += size_of(memory);
+    const size_t live = seen.live_bytes;
     if (live > seen.peak_bytes) seen.peak_bytes = live;
 }
 
