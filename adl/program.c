@@ -60,8 +60,8 @@ static bool includes_files(const char *text, const char *options) {
     return strstr(options, "-include") != NULL;
 }
 
-/* A CPU's driver compiles much more to hand over a binary than to run it. And a key says nothing of
- * the files that a text includes. */
+/* PoCL compiles every kernel before it hands over a binary, which costs the first start seconds and
+ * saves the next ones milliseconds. And a key says nothing of the files that a text includes. */
 static bool worth_caching(const adl_device *device, const char *text, const char *options) {
     return device->info.kind != ADL_DEVICE_CPU && !includes_files(text, options);
 }

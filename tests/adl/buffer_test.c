@@ -272,7 +272,7 @@ static void wrong_calls_are_refused(void **state) {
                                       ADL_BUFFER(.host_memory = bytes, .data = bytes),
                                       ADL_BUFFER(.host_memory = bytes, .flags = ADL_PINNED)};
     const char *words[] = {"flags", "align", "desc.data", "ADL_PINNED"};
-    for (size_t i = 0; i < LENGTH_OF(descs); i++) {
+    for (size_t i = 0; i < LENGTH_OF(words); i++) {
         assert_refused(adl_buffer_create_with(device, ADL_U8, 1, descs[i], &buffer), words[i]);
     }
     const adl_span span = new_span(device, ADL_U8, 1, NULL);

@@ -38,7 +38,8 @@ typedef struct adl_buffer_desc {
 ADL_API adl_status adl_buffer_create_with(adl_device *device, adl_type type, size_t count,
                                           const adl_buffer_desc *desc, adl_buffer **buffer);
 
-/* Safe with work in flight, and after the device is closed. NULL is ignored. */
+/* Safe with work in flight, which some drivers wait for, and after the device is closed. NULL is
+ * ignored. */
 ADL_API void adl_buffer_release(adl_buffer *buffer);
 
 /* NULL for a NULL buffer. */

@@ -88,8 +88,7 @@ enum {
     ADL_F64 = 12
 };
 
-/* A struct of 1 to ADL_MAX_RECORD_SIZE bytes. Any other size gives a type that every call refuses.
- */
+/* A struct of 1 to ADL_MAX_RECORD_SIZE bytes. Every call refuses one of another size. */
 #define ADL_MAX_RECORD_SIZE 65536U
 #define ADL_RECORD(bytes)                                                                          \
     ((adl_type)(0x1000000U + ((uint64_t)(bytes) <= ADL_MAX_RECORD_SIZE ? (uint32_t)(bytes) : 0U)))

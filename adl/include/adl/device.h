@@ -31,7 +31,7 @@ typedef struct adl_device_info {
     const char *version; /* of OpenCL */
     const char *driver_version;
     const char *extensions; /* separated by spaces */
-    size_t index;           /* its place in the list, which a selector may name */
+    size_t index;           /* its place in the list, for a selector; SIZE_MAX for a sub-device */
     uint64_t global_memory;
     uint64_t max_buffer_size;
     uint64_t cache_size;
@@ -71,8 +71,8 @@ ADL_API adl_status adl_device_open(const adl_device_desc *desc, adl_device **dev
  * released afterwards. NULL is ignored. */
 ADL_API void adl_device_close(adl_device *device);
 
-/* The device that NULL options choose, opened once and shared by the whole program. Never close it.
- */
+/* The device that NULL options choose, opened once and shared by the whole program. Closing it does
+ * nothing. */
 ADL_API adl_status adl_device_default(adl_device **device);
 
 /* Waits until everything enqueued so far has run. */

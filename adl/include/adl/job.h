@@ -1,9 +1,10 @@
 /* Jobs of several kernels, and the scratch memory that they work in.
  *
  *     adl_span partial;
- *     adl_job_begin(device);
- *     adl_status status = adl_scratch_take(device, &(adl_scratch_piece){&partial, 1024, ADL_F32},
- * 1);
+ *     const adl_scratch_piece piece = {.span = &partial, .count = 1024, .type = ADL_F32};
+ *     adl_status status = adl_job_begin(device);
+ *     if (status) return status;
+ *     status = adl_scratch_take(device, &piece, 1);
  *     ... launches ...
  *     return adl_job_end(device, status);
  */
@@ -15,7 +16,7 @@
 ADL_BEGIN_C
 
 /* Holds the device for this thread, so that no other thread's work falls between the job's steps.
- * Jobs nest, and every primitive is one. */
+ * Jobs nest, 64 deep, and every primitive is one. */
 ADL_API adl_status adl_job_begin(adl_device *device);
 
 /* Gives back the scratch taken since the matching begin, and lets the device go. The outermost end
@@ -39,7 +40,8 @@ ADL_API adl_status adl_scratch_take(adl_device *device, const adl_scratch_piece 
 /* The bytes that taking these pieces needs, padding included; SIZE_MAX if that overflows. */
 ADL_API size_t adl_scratch_size(const adl_scratch_piece *pieces, size_t piece_count);
 
-/* The bytes that the pool holds. It grows on demand and shrinks only when trimmed. */
+/* The bytes that the pool holds, not counting a buffer of yours. It grows on demand, and shrinks
+ * only when trimmed or capped. */
 ADL_API size_t adl_scratch_held(adl_device *device);
 
 /* The next three are refused inside a job. */

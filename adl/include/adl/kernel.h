@@ -27,8 +27,8 @@ typedef struct adl_kernel_desc {
 
 /* Finds a kernel, and builds it the first time that this device sees this text with these defines
  * and options. The device owns the kernel until it is closed. ADL_E_BUILD carries the compiler's
- * log. Where it shortens the next start, the build is kept on disk, under the user's cache folder
- * or ADL_CACHE_DIR. */
+ * log, and is remembered like a success. Where it shortens the next start, the build is kept on
+ * disk, under the user's cache folder or ADL_CACHE_DIR. */
 ADL_API adl_status adl_kernel_get(adl_device *device, const adl_kernel_desc *desc,
                                   adl_kernel **kernel);
 
@@ -36,7 +36,7 @@ ADL_API adl_status adl_kernel_get(adl_device *device, const adl_kernel_desc *des
 typedef struct adl_kernel_info {
     const char *name;
     const char *build_log;
-    size_t max_group_size;
+    size_t max_group_size;      /* as reported: NVIDIA's driver may run larger groups */
     size_t group_size_multiple; /* groups run best at a multiple of this */
     uint64_t local_memory;      /* bytes for a work-group */
     uint64_t private_memory;    /* bytes for a work-item */

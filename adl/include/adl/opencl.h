@@ -17,7 +17,8 @@ ADL_BEGIN_C
 ADL_API adl_status adl_device_wrap(cl_command_queue queue, adl_device **device);
 
 /* A buffer over your `memory`, which it retains, with as many whole elements as fit. The memory is
- * a buffer or sub-buffer of the device's context. */
+ * a buffer or sub-buffer of the device's context; if it lies over host memory, that is aligned to
+ * 16 bytes. */
 ADL_API adl_status adl_buffer_wrap(adl_device *device, cl_mem memory, adl_type type,
                                    adl_buffer **buffer);
 

@@ -57,7 +57,8 @@ ADL_API size_t adl_stopwatch_split_count(const adl_stopwatch *stopwatch);
 ADL_API adl_status adl_stopwatch_interval(adl_stopwatch *stopwatch, size_t index,
                                           const adl_interval **interval);
 
-/* With ADL_LIST_KERNELS, every kernel launched while it ran, those inside primitives too. */
+/* With ADL_LIST_KERNELS, every kernel launched while it ran, those inside primitives too. Listing
+ * makes each launch a few microseconds slower. */
 ADL_API size_t adl_stopwatch_kernel_count(const adl_stopwatch *stopwatch);
 ADL_API adl_status adl_stopwatch_kernel(adl_stopwatch *stopwatch, size_t index,
                                         const adl_interval **interval);
