@@ -43,8 +43,7 @@ int main(void) {
     const adl_span shops = new_span(device, ADL_U32, SALES, sale_shops);
     const adl_span cents = new_span(device, ADL_U32, SALES, sale_cents);
     const adl_span shops_out = new_span(device, ADL_U32, SALES, NULL);
-    const adl_span totals =
-        new_span(device, ADL_U64, SALES, NULL); /* sums are taken in this type */
+    const adl_span totals = new_span(device, ADL_U64, SALES, NULL); /* so sums are 64-bit */
     const adl_span groups = new_span(device, ADL_U32, 1, NULL);
 
     total_by_shop(device, shops, cents, shops_out, totals, groups);

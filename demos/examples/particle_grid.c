@@ -8,16 +8,16 @@ typedef struct particle {
 } particle;
 
 enum { COUNT = 10000, SIDE = 64 };
-static particle host_particles[COUNT];
+static particle host_particles[COUNT], sorted[COUNT];
 static uint32_t host_neighbours[COUNT];
 
 static void launch(adl_device *device, const char *name, const adl_arg *args, size_t arg_count) {
     char defines[16];
     snprintf(defines, sizeof defines, "SIDE=%d", SIDE);
+    const adl_kernel_desc *desc =
+        ADL_KERNEL(.source = adl_particle_grid_cl, .name = name, .defines = defines);
     adl_kernel *kernel = NULL;
-    must(adl_kernel_get(
-        device,
-        ADL_KERNEL(.source = adl_particle_grid_cl, .name = name, .defines = defines), &kernel));
+    must(adl_kernel_get(device, desc, &kernel));
     must(adl_launch_1d(kernel, COUNT, 0, args, arg_count));
 }
 
@@ -62,7 +62,6 @@ int main(void) {
 
     count_neighbours(device, particles, neighbours);
 
-    static particle sorted[COUNT];
     must(adl_read(particles, sorted));
     must(adl_read(neighbours, host_neighbours));
     double total = 0;
