@@ -8,8 +8,7 @@
  *   MOST_ROUNDS  that the host launches
  *   CONTROL_BYTES, CHUNK_BYTES, INDEX_BYTES, WORKER_BYTES  the host's room for each struct */
 #include "common/room.cl"
-#include "sort/cpu_run.cl"
-#include "sort/cpu_split.cl"
+#include "sort/cpu_bucket.cl"
 
 #define SEGMENT_BATCH 16384 /* a ticket is for the segments that start in this many places */
 
@@ -25,7 +24,7 @@ typedef struct {
 
 typedef union {
     index_t counters[2 << WIDEST_DIGIT];
-    uchar slot_fills[MOST_SLOTS];
+    uint slot_ends[MOST_SLOTS];
     dealer dealing;
 } worker_tables;
 
@@ -182,19 +181,12 @@ KERNEL void deal(SORT_PARAMETERS, uint round) {
     }
 }
 
-/* The elements of a bucket in the chunks from `first` to `end`. */
-INLINE ulong size_in_chunks(sort_state sort, uint first, uint end, uint bucket) {
-    ulong size = 0;
-    for (uint number = first; number < end; number++) {
-        size += bucket_size(&sort.indexes[number], bucket);
-    }
-    return size;
-}
-
-INLINE void collect_bucket(sort_state sort, chunk part, uint bucket, items to) {
+/* Where each bucket starts in the chunk's range, and where the last ends. */
+INLINE void find_bucket_starts(sort_state sort, chunk part, uint buckets, index_t *starts) {
+    for (uint bucket = 0; bucket <= buckets; bucket++) starts[bucket] = 0;
     for (uint number = part.first_chunk; number < part.end_chunk; number++) {
-        collect_share(sort.pool, &sort.indexes[number], bucket, to);
-        to = items_from(to, bucket_size(&sort.indexes[number], bucket));
+        global const uint *shares = sort.indexes[number].starts;
+        for (uint bucket = 0; bucket <= buckets; bucket++) starts[bucket] += shares[bucket];
     }
 }
 
@@ -202,23 +194,28 @@ INLINE void collect_bucket(sort_state sort, chunk part, uint bucket, items to) {
  * long bucket, though, each chunk collects its own share. */
 INLINE void collect_chunk(sort_state sort, uint round, uint number) {
     const chunk part = *chunk_at(sort, round, number);
-    const bucket_map map = sort.indexes[number].map;
-    ulong first = part.range_first;
+    global const chunk_index *indexes = sort.indexes;
+    const bucket_map map = indexes[number].map;
+    index_t starts[MOST_BUCKETS + 1];
+    find_bucket_starts(sort, part, map.last + 1, starts);
+
     for (uint bucket = 0; bucket <= map.last; bucket++) {
-        const ulong count = size_in_chunks(sort, part.first_chunk, part.end_chunk, bucket);
-        const items run = items_from(sort.out, first);
+        const ulong first = part.range_first + starts[bucket];
+        const ulong count = starts[bucket + 1] - starts[bucket];
         const bool starts_here = first - part.first < part.count;
+        items to = items_from(sort.out, first);
         if (count > LONGEST_RUN) {
-            const ulong before = size_in_chunks(sort, part.first_chunk, number, bucket);
-            collect_share(sort.pool, &sort.indexes[number], bucket, items_from(run, before));
-            if (starts_here && !holds_one_ordinal(map, bucket)) {
-                queue_range(sort, round + 1, first, count);
-            }
+            for (uint i = part.first_chunk; i < number; i++)
+                to = items_from(to, bucket_size(&indexes[i], bucket));
+            copy_bucket((bucket_source){sort.pool, indexes + number, indexes + number + 1, bucket},
+                        to);
+            const bool all_equal = map.shift == 0 && is_bounded(map, bucket);
+            if (starts_here && !all_equal) queue_range(sort, round + 1, first, count);
         } else if (starts_here && count) {
-            collect_bucket(sort, part, bucket, run);
-            sort_run(run, count, workspace_with(sort, sort.own), sort.order);
+            const bucket_source from = {sort.pool, indexes + part.first_chunk,
+                                        indexes + part.end_chunk, bucket};
+            sort_bucket(from, count, to, workspace_with(sort, sort.own), sort.order);
         }
-        first += count;
     }
 }
 

@@ -8,9 +8,23 @@
 #define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
 #define STORE_PAST_CACHE(value, address) __builtin_nontemporal_store(value, address)
 #else
-#define PREFETCH(address)
+#define PREFETCH(address) ((void)0)
 #define STORE_PAST_CACHE(value, address) (*(address) = (value))
 #endif
+
+/* For a hot loop, which then has the registers to itself. */
+#define OUT_OF_LINE static __attribute__((noinline))
+
+/* Runs the statement for each `i` below `count`, testing for the end once in eight turns. Compilers
+ * will not do that for a loop that can be left early. */
+#define FOR_EACH_UNROLLED(i, count, statement)                                                     \
+    do {                                                                                           \
+        size_t i = 0;                                                                              \
+        while (i + 8 <= (count)) {                                                                 \
+            _Pragma("unroll") for (uint turn = 0; turn < 8; turn++, i++) statement                 \
+        }                                                                                          \
+        for (; i < (count); i++) statement                                                         \
+    } while (0)
 
 typedef struct {
     global element_t *keys;
@@ -22,6 +36,15 @@ typedef struct {
 
 INLINE items items_from(items all, size_t first) {
     return (items){all.keys + first, HAS_VALUES ? all.values + first : all.values};
+}
+
+/* The items for which neither the keys nor the values fill more than a line of cache. */
+#define LINE_ITEMS (64 / (ELEMENT_BYTES > VALUE_BYTES ? ELEMENT_BYTES : VALUE_BYTES))
+
+/* `at` may be past the end. */
+INLINE void prefetch_line(items all, size_t at) {
+    PREFETCH(all.keys + at);
+    if (HAS_VALUES) PREFETCH(all.values + at);
 }
 
 INLINE void copy_items(items from, items to, size_t count) {
@@ -36,6 +59,13 @@ INLINE void copy_items(items from, items to, size_t count) {
         for (size_t i = 0; i < count; i++) target[i] = source[i];
     }
 }
+
+/* A work-item's own memory. */
+typedef struct {
+    items spare;              /* as long as the run */
+    global uint *slot_table;  /* may be the same memory */
+    global index_t *counters; /* 2 << WIDEST_DIGIT */
+} workspace;
 
 /* The bits that it takes to write a number: 0 for 0. */
 INLINE uint bit_width(ulong number) {

@@ -3,8 +3,7 @@
  * Two passes order the run by the top bits in which its keys differ. That leaves few ties, and each
  * group of those is a shorter run.
  *
- *   WIDEST_DIGIT  the bits that a pass sorts by, at most
- *   HAS_SLOTS     1 for 32-bit keys that carry nothing */
+ *   WIDEST_DIGIT  the bits that a pass sorts by, at most */
 #pragma once
 #include "sort/cpu_items.cl"
 #include "sort/cpu_slots.cl"
@@ -20,13 +19,6 @@ typedef long8 ranks8;
 typedef uint8 ordinals8;
 typedef int8 ranks8;
 #endif
-
-/* A work-item's own memory. */
-typedef struct {
-    items spare;              /* as long as the run */
-    global uint *slot_table;  /* may be the same memory */
-    global index_t *counters; /* 2 << WIDEST_DIGIT */
-} workspace;
 
 /* Each key goes to its rank, counted without a branch that depends on it. */
 INLINE void sort_tiny(items run, uint count, key_order order) {
@@ -95,8 +87,8 @@ INLINE void counts_to_starts(global index_t *counters, bit_field digit) {
     }
 }
 
-INLINE void scatter(items from, items to, size_t count, bit_field digit, global index_t *starts,
-                    key_order order) {
+OUT_OF_LINE void scatter(items from, items to, size_t count, bit_field digit,
+                         global index_t *starts, key_order order) {
 #pragma unroll 4
     for (size_t i = 0; i < count; i++) {
         const element_t key = from.keys[i];
@@ -116,8 +108,8 @@ INLINE void sort_by_digit(items run, size_t count, bit_field digit, workspace wo
     copy_items(work.spare, run, count);
 }
 
-INLINE void sort_by_two_digits(items run, size_t count, bit_field low, bit_field high,
-                               workspace work, key_order order) {
+OUT_OF_LINE void sort_by_two_digits(items run, size_t count, bit_field low, bit_field high,
+                                    workspace work, key_order order) {
     global index_t *lows = work.counters;
     global index_t *highs = lows + low.mask + 1;
     for (uint i = 0; i < low.mask + high.mask + 2; i++) lows[i] = 0;
@@ -136,9 +128,7 @@ INLINE void sort_by_two_digits(items run, size_t count, bit_field low, bit_field
 /* Returns how many low bits of the ordinals are left unsorted. */
 INLINE uint sort_by_top_bits(items run, size_t count, workspace work, key_order order) {
 #if HAS_SLOTS
-    if (sort_by_slots(run.keys, count, order, work.slot_table, (global uchar *)work.counters)) {
-        return 0;
-    }
+    if (sort_by_slots(run.keys, count, work, order)) return 0;
 #endif
     const ordinal_t differing = differing_bits(run, count, order);
     if (differing == 0) return 0;

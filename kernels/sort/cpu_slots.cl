@@ -4,34 +4,78 @@
  *
  * The slots are the columns of a table: key r of slot s is at r * pitch + s.
  *
+ *   HAS_SLOTS   1 for such keys
+ *   BLOCK       the keys that are ranked at once
  *   SLOT_ROWS   the keys that a slot holds
  *   MOST_SLOTS  a power of two */
 #pragma once
 #include "sort/cpu_items.cl"
 
+#if HAS_SLOTS
+
 #define LANES 8
 #define NETWORK_ROWS 16
 #define FULLEST_MEAN 10 /* then one slot in forty outgrows the network */
 
+/* A key's rank is (key ^ flip) - base: a number of a few bits that orders as the key does. */
 typedef struct {
-    global uint *table;  /* keys XOR `flip`, which order as unsigned numbers */
-    global uchar *fills; /* the keys in each slot */
-    uint count, pitch;
-    uint flip;
+    uint flip, base, bits;
+} ranking;
+
+typedef struct {
+    global uint *table; /* of ranks */
+    global uint *ends;  /* where in the table each slot's next key goes */
+    uint count, pitch, shift;
+    ranking ranks;
 } slots;
 
-INLINE bool drop_into_slots(global const uint *keys, uint count, uint shift, slots to) {
-    for (uint slot = 0; slot < to.count; slot++) to.fills[slot] = 0;
-    for (uint at = 0; at < NETWORK_ROWS * to.pitch; at++) to.table[at] = UINT_MAX;
+INLINE uint slot_bits_for(size_t count) {
+    return bit_width(max((count - 1) / FULLEST_MEAN, (size_t)LANES - 1));
+}
 
-#pragma unroll 4
-    for (size_t i = 0; i < count; i++) {
-        const uint key = keys[i] ^ to.flip;
-        const uint slot = key >> shift & (to.count - 1);
-        const uint row = to.fills[slot];
-        if (row == SLOT_ROWS) return false;
-        to.fills[slot] = (uchar)(row + 1);
-        to.table[row * to.pitch + slot] = key;
+/* Keys that differ in few bits repeat, and crowd the slots. */
+INLINE bool suits_slots(size_t count, uint differing_bits, key_order order) {
+    return order.bit_count == 32 && count <= FULLEST_MEAN * MOST_SLOTS &&
+           differing_bits >= slot_bits_for(count) + 3;
+}
+
+/* What makes the bits of keys like this one order as unsigned numbers. For floats, that holds among
+ * those of its sign that are not NaN. */
+INLINE uint flip_for(uint key, key_order order) {
+    return (uint)order.flip ^ (KEY_IS_FLOAT && key > INT_MAX ? UINT_MAX : 0);
+}
+
+INLINE slots empty_slots(size_t count, ranking ranks, workspace work) {
+    const uint slot_bits = slot_bits_for(count);
+    const uint slot_count = 1U << slot_bits;
+    /* The odd pitch keeps a slot's rows out of one another's cache sets. */
+    const slots made = {work.slot_table,        (global uint *)work.counters, slot_count,
+                        slot_count + 2 * LANES, ranks.bits - slot_bits,       ranks};
+    for (size_t slot = 0; slot < made.count; slot++) made.ends[slot] = (uint)slot;
+    for (size_t at = 0; at < NETWORK_ROWS * made.pitch; at++) made.table[at] = UINT_MAX;
+    return made;
+}
+
+/* False if a slot overflows. Meanwhile it fetches as many keys at `coming`. */
+OUT_OF_LINE bool drop_into_slots(global const uint *keys, size_t count, const slots *all,
+                                 global const uint *coming) {
+    const slots to = *all;
+    const uint table_end = SLOT_ROWS * to.pitch;
+    for (size_t done = 0; done < count; done += BLOCK) {
+        const size_t length = min(count - done, (size_t)BLOCK);
+        uint ranks[BLOCK], numbers[BLOCK];
+        for (size_t i = 0; i < length; i++) {
+            ranks[i] = (keys[done + i] ^ to.ranks.flip) - to.ranks.base;
+            numbers[i] = ranks[i] >> to.shift;
+        }
+        FOR_EACH_UNROLLED(i, length, {
+            if (i % 8 == 0) PREFETCH(coming + done + i);
+            global uint *end = &to.ends[numbers[i]];
+            const uint at = *end;
+            if (at >= table_end) return false;
+            *end = at + to.pitch;
+            to.table[at] = ranks[i];
+        });
     }
     return true;
 }
@@ -80,16 +124,19 @@ INLINE void transpose(uint8 rows[LANES]) {
 }
 
 /* Adds a slot's keys from row `sorted` on to those before it, which lie sorted at `to`. */
-static void insert_rest(slots from, uint slot, uint sorted, global uint *to) {
-    for (uint row = sorted; row < from.fills[slot]; row++) {
-        const uint key = from.table[row * from.pitch + slot];
+OUT_OF_LINE void insert_rest(const slots *all, uint slot, uint sorted, uint fill, global uint *to) {
+    const slots from = *all;
+    for (uint row = sorted; row < fill; row++) {
+        const uint key = from.table[row * from.pitch + slot] + from.ranks.base;
         uint at = row;
-        for (; at > 0 && (to[at - 1] ^ from.flip) > key; at--) to[at] = to[at - 1];
-        to[at] = key ^ from.flip;
+        for (; at > 0 && (to[at - 1] ^ from.ranks.flip) > key; at--) to[at] = to[at - 1];
+        to[at] = key ^ from.ranks.flip;
     }
 }
 
-INLINE void drain_slots(slots from, global uint *to, global const uint *end) {
+OUT_OF_LINE void drain_slots(slots from, global uint *to, global const uint *end) {
+    /* Divides exactly, for so few rows. */
+    const uint per_pitch = (1U << 24) / from.pitch + 1;
     for (uint first = 0; first < from.count; first += LANES) {
         uint8 rows[NETWORK_ROWS];
 #pragma unroll
@@ -103,39 +150,36 @@ INLINE void drain_slots(slots from, global uint *to, global const uint *end) {
         /* A slot is stored with its padding, which the next one overwrites. */
 #pragma unroll
         for (uint lane = 0; lane < LANES; lane++) {
-            const uint fill = from.fills[first + lane];
+            const uint fill = (from.ends[first + lane] - first - lane) * per_pitch >> 24;
             uint sorted = 0;
             if (end - to >= NETWORK_ROWS) {
-                vstore8(rows[lane] ^ from.flip, 0, to);
-                vstore8(rows[lane + LANES] ^ from.flip, 1, to);
+                vstore8((rows[lane] + from.ranks.base) ^ from.ranks.flip, 0, to);
+                vstore8((rows[lane + LANES] + from.ranks.base) ^ from.ranks.flip, 1, to);
                 sorted = NETWORK_ROWS;
             }
-            if (fill > sorted) insert_rest(from, first + lane, sorted, to);
+            if (fill > sorted) insert_rest(&from, first + lane, sorted, fill, to);
             to += fill;
         }
     }
 }
 
 /* False, with the keys as they were, if they do not suit it or crowd a slot. */
-INLINE bool sort_by_slots(global uint *keys, size_t count, key_order order, global uint *table,
-                          global uchar *fills) {
-    if (order.bit_count < 32 || count > FULLEST_MEAN * MOST_SLOTS) return false;
+INLINE bool sort_by_slots(global uint *keys, size_t count, workspace work, key_order order) {
     uint differing = 0, magnitude = 0;
     for (size_t i = 0; i < count; i++) {
         differing |= keys[i] ^ keys[0];
         magnitude = max(magnitude, keys[i] & INT_MAX);
     }
-    /* Floats of one sign order as their bits do, and then only NaNs tie while they differ. */
     if (KEY_IS_FLOAT && (differing > INT_MAX || magnitude > order.infinity)) return false;
-    const bool reversed = KEY_IS_FLOAT && keys[0] > INT_MAX;
+    if (!suits_slots(count, popcount(differing), order)) return false;
 
-    const uint slot_bits = bit_width(max((count - 1) / FULLEST_MEAN, (size_t)LANES - 1));
-    if (popcount(differing) < slot_bits + 3) return false;
-    const uint slot_count = 1U << slot_bits;
-    /* The odd pitch keeps a slot's rows out of one another's cache sets. */
-    const slots all = {table, fills, slot_count, slot_count + 2 * LANES,
-                       (uint)order.flip ^ (reversed ? UINT_MAX : 0)};
-    if (!drop_into_slots(keys, (uint)count, bit_width(differing) - slot_bits, all)) return false;
+    const uint flip = flip_for(keys[0], order);
+    const uint bits = bit_width(differing);
+    const ranking ranks = {flip, (uint)((ulong)(keys[0] ^ flip) >> bits << bits), bits};
+    const slots all = empty_slots(count, ranks, work);
+    if (!drop_into_slots(keys, count, &all, keys)) return false;
     drain_slots(all, keys, keys + count);
     return true;
 }
+
+#endif

@@ -2,8 +2,7 @@
  *
  * The range is cut into chunks. A work-item deals a chunk out to a small block for each bucket, and
  * streams every block that fills to the next free place in the pool, linked to the bucket's last.
- * Memory is thus read and written in order. A bucket is then collected chunk by chunk and block by
- * block, which keeps equal keys in their order.
+ * Memory is thus read and written in order.
  *
  *   MOST_BUCKETS  a power of two
  *   BLOCK         the elements in a block */
@@ -14,8 +13,6 @@
 #define FEWEST_BUCKET_BITS 5
 #define BUCKET_AIM 16384 /* elements */
 #define DEALT_AT_ONCE 256
-#define BLOCKS_AHEAD 4
-#define CACHE_LINE 64
 
 typedef struct {
     ulong first, range_first, range_count;
@@ -69,8 +66,9 @@ INLINE uint bucket_of(element_t element, bucket_map map, key_order order) {
     return (uint)min((above - (ordinal_t)map.base) >> map.shift, (ordinal_t)map.last);
 }
 
-INLINE bool holds_one_ordinal(bucket_map map, uint bucket) {
-    return map.shift == 0 && (bucket > 0 || map.base == 0) && bucket < map.last;
+/* Whether a bucket holds nothing beyond its own step. */
+INLINE bool is_bounded(bucket_map map, uint bucket) {
+    return (bucket > 0 || map.base == 0) && bucket < map.last;
 }
 
 INLINE void stream_bytes(global const void *from, global void *to, uint size) {
@@ -85,12 +83,6 @@ INLINE void stream_block(items from, items to) {
     if (HAS_VALUES) stream_bytes(from.values, to.values, BLOCK * VALUE_BYTES);
 }
 
-INLINE void prefetch_block(items block) {
-    for (uint i = 0; i < BLOCK; i += CACHE_LINE / ELEMENT_BYTES) PREFETCH(block.keys + i);
-    if (!HAS_VALUES) return;
-    for (uint i = 0; i < BLOCK; i += CACHE_LINE / sizeof(value_t)) PREFETCH(block.values + i);
-}
-
 INLINE items block_at(items blocks, uint block) {
     return items_from(blocks, (size_t)block * BLOCK);
 }
@@ -102,8 +94,8 @@ typedef struct {
     uint tails[MOST_BUCKETS];
 } dealer;
 
-INLINE void close_block(global dealer *state, uint bucket, items open, block_pool pool, uint block,
-                        global chunk_index *index) {
+OUT_OF_LINE void close_block(global dealer *state, uint bucket, items open, block_pool pool,
+                             uint block, global chunk_index *index) {
     stream_block(block_at(open, bucket), block_at(pool.blocks, block));
     const bool is_first = state->full_blocks[bucket]++ == 0;
     *(is_first ? &index->heads[bucket] : &pool.links[state->tails[bucket]]) = block;
@@ -142,8 +134,8 @@ INLINE void deal_chunk(items all, chunk part, global dealer *state, items open, 
         uint buckets[DEALT_AT_ONCE];
         for (size_t i = 0; i < count; i++) buckets[i] = bucket_of(from.keys[i], map, order);
 
-#pragma unroll 4
-        for (size_t i = 0; i < count; i++) {
+        FOR_EACH_UNROLLED(i, count, {
+            if (i % 8 == 0) prefetch_line(from, i + 2 * DEALT_AT_ONCE);
             const uint bucket = buckets[i];
             uint place = state->places[bucket];
             open.keys[place] = from.keys[i];
@@ -153,36 +145,9 @@ INLINE void deal_chunk(items all, chunk part, global dealer *state, items open, 
                 place -= BLOCK;
             }
             state->places[bucket] = place;
-        }
+        });
     }
     index->map = map;
     index->rest_block = block;
     pack_rests(state, open, block_at(pool.blocks, block), index);
-}
-
-INLINE uint bucket_size(global const chunk_index *index, uint bucket) {
-    return index->starts[bucket + 1] - index->starts[bucket];
-}
-
-/* Copies out one chunk's share of a bucket. */
-INLINE void collect_share(block_pool pool, global const chunk_index *index, uint bucket, items to) {
-    const uint count = bucket_size(index, bucket);
-    const uint full_blocks = count / BLOCK;
-    const items rest = items_from(block_at(pool.blocks, index->rest_block), index->rests[bucket]);
-
-    /* The blocks lie far apart, so each is asked for some turns before it is copied. */
-    uint coming[BLOCKS_AHEAD];
-    for (uint turn = 0; turn < full_blocks + BLOCKS_AHEAD; turn++) {
-        if (turn >= BLOCKS_AHEAD) {
-            copy_items(block_at(pool.blocks, coming[turn % BLOCKS_AHEAD]),
-                       block_at(to, turn - BLOCKS_AHEAD), BLOCK);
-        }
-        if (turn < full_blocks) {
-            const uint block =
-                turn ? pool.links[coming[(turn - 1) % BLOCKS_AHEAD]] : index->heads[bucket];
-            prefetch_block(block_at(pool.blocks, block));
-            coming[turn % BLOCKS_AHEAD] = block;
-        }
-    }
-    copy_items(rest, block_at(to, full_blocks), count % BLOCK);
 }

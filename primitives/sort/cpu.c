@@ -19,8 +19,8 @@ enum {
     SHORTEST_SHARED = 16384, /* below this, waking a second core costs more than it saves */
     CHUNKS_PER_WORKER = 8,
     LONGEST_CHUNK = 1 << 30,
-    /* What the workers may take between them: this, and a 32nd of the data. */
-    WORKERS_ALLOWANCE = 3 << 20
+    /* What the workers may take of the scratch's bound, beside a share that grows with the data. */
+    WORKERS_ALLOWANCE = 15 << 18
 };
 
 static bool has_slots(const adl_sort_job *job) {
@@ -74,8 +74,8 @@ static uint32_t count_rounds(const adl_sort_job *job) {
 }
 
 /* A run's spare, which also holds the open blocks of a deal, or its table of slots. */
-static size_t own_length(const adl_sort_job *job) {
-    const size_t run = adl_min(longest_segment(job), LONGEST_RUN);
+static size_t own_length(const adl_sort_job *job, size_t longest) {
+    const size_t run = adl_min(longest, LONGEST_RUN);
     if (!has_slots(job)) return run;
     const size_t slots = adl_min(run / 5 + 8, MOST_SLOTS);
     return adl_ceil_div(SLOT_ROWS * (slots + 16), BLOCK) * BLOCK;
@@ -87,19 +87,29 @@ static void ask_items(adl_call *call, const adl_sort_job *job, adl_span *keys, a
     if (job->values.type) adl_call_scratch(call, values, job->values.type, count);
 }
 
-static void plan_workers(adl_call *call, const adl_sort_job *job, bool wide, adl_cpu_sort *sort) {
+/* One for each core, as far as the bound on scratch allows. Never fewer for more keys, so that a
+ * prepared call covers smaller ones. */
+static size_t count_workers(const adl_call *call, const adl_sort_job *job) {
     const size_t count = job->keys.count;
+    const bool is_one_run =
+        !job->segments.type && longest_segment(job) == count && count <= LONGEST_RUN;
+    if (count < SHORTEST_SHARED || is_one_run) return 1;
+
     const size_t item_size = job->key.stride + adl_type_size(job->values.type);
-    sort->own_length = (uint32_t)own_length(job);
-
-    const bool is_one_run = !job->segments.type && longest_segment(job) == count && !sort->rounds;
+    const size_t share_per_run =
+        LONGEST_RUN * item_size / 7 -
+        (LONGEST_RUN / BLOCK * sizeof(uint32_t) + INDEX_BYTES + BLOCK * item_size);
     const size_t bytes_each =
-        sort->own_length * item_size + worker_bytes(wide) + (size_t)CHUNKS_PER_WORKER * INDEX_BYTES;
-    const size_t affordable = (WORKERS_ALLOWANCE + count / 32 * item_size) / bytes_each;
-    sort->workers = count < SHORTEST_SHARED || is_one_run
-                        ? 1
-                        : adl_max(1, adl_min(call->info->compute_units, affordable));
+        own_length(job, job->segment_length ? job->segment_length : SIZE_MAX) * item_size +
+        worker_bytes(true) + (size_t)CHUNKS_PER_WORKER * (INDEX_BYTES + 2 * CHUNK_BYTES);
+    const size_t affordable =
+        (WORKERS_ALLOWANCE + count / LONGEST_RUN * share_per_run) / bytes_each;
+    return adl_max(1, adl_min(call->info->compute_units, affordable));
+}
 
+static void plan_workers(adl_call *call, const adl_sort_job *job, bool wide, adl_cpu_sort *sort) {
+    sort->workers = count_workers(call, job);
+    sort->own_length = (uint32_t)own_length(job, longest_segment(job));
     ask_items(call, job, &sort->own_keys, &sort->own_values, sort->workers * sort->own_length);
     adl_call_scratch(call, &sort->control, ADL_U8, CONTROL_BYTES);
     adl_call_scratch(call, &sort->worker_states, ADL_U8, sort->workers * worker_bytes(wide));
