@@ -122,6 +122,17 @@ static void the_default_size_suits_the_device(void **state) {
     assert_int_equal(record_count(&chosen), 1 << 22);
 }
 
+static void too_many_records_are_refused(void **state) {
+    (void)state;
+    const adl_device_info device = {
+        .name = "a card", .global_memory = 1 << 30, .max_buffer_size = 1 << 28};
+    settings chosen = {&device, 1 << 25};
+    assert_ok(check_capacity(&chosen));
+    double_count(&chosen);
+    assert_fails(check_capacity(&chosen), ADL_E_MEMORY,
+                 "2^26 records are too many: at most 33554432 fit on a card");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(load_store_copies_every_record),
@@ -129,6 +140,7 @@ int main(void) {
         cmocka_unit_test(each_stage_is_a_stable_sort_by_its_bits),
         cmocka_unit_test(rates_count_the_bytes_that_a_job_must_move),
         cmocka_unit_test(the_default_size_suits_the_device),
+        cmocka_unit_test(too_many_records_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

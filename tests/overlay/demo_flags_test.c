@@ -143,9 +143,9 @@ static void refuses_bad_input_in_one_line(void **state) {
 static void a_refused_run_leaves_files_as_they_were(void **state) {
     (void)state;
     write_file("earlier", "kept", 4);
-    assert_command_refused(COMMAND("env", "POCL_MEMORY_LIMIT=1", DEMO, "--count", "4294967295",
-                                   "--screenshot", "earlier", "--trace", "earlier"),
-                           "too many");
+    assert_command_refused(
+        COMMAND(DEMO, "--screenshot", "earlier", "--trace", "earlier", "--input", "missing.u32"),
+        "missing.u32");
     assert_string_equal(run_process(COMMAND("cat", "earlier"), NULL).out, "kept");
     assert_int_equal(remove("earlier"), 0);
 }

@@ -3,6 +3,7 @@
 #include "support/process.h"
 
 #include <signal.h>
+#include <stdlib.h>
 
 enum { POLL_MS = 50, PATIENCE_MS = 60000 };
 
@@ -53,16 +54,16 @@ static int close_demo(void **state) {
 
 static void keys_change_the_settings(void **state) {
     (void)state;
-    /* PoCL then offers two devices. */
-    open_demo(COMMAND("env", "POCL_DEVICES=pthread pthread", DEMO, "--count", "2^13", "--paused",
-                      "--device", "0", "--window", "640x480"));
+    /* PoCL then offers two devices; another driver may still have only one. */
+    setenv("POCL_DEVICES", "pthread pthread", 1);
+    open_demo(COMMAND(DEMO, "--count", "2^13", "--paused", "--device", "0", "--window", "640x480"));
     expect_title("2\\^13 records, uniform, 32-bit keys, on .*\\(verified");
     press("Up", "2\\^14 records.*\\(verified");
     press("Down", "2\\^13 records.*\\(verified");
     press("d", "normal.*\\(verified");
     press("w", "16-bit.*\\(verified");
     press("w", " 4-bit.*\\(verified");
-    press("g", "device 1, .*\\(verified");
+    press("g", adl_device_at(1) ? "device 1, .*\\(verified" : "device 0, .*\\(verified");
     XDOTOOL("key", "Escape");
     assert_ends_well("2\\^13 records, normal, 4-bit keys.*verified");
 }
