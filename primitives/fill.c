@@ -8,6 +8,7 @@
 
 enum { VECTOR_SIZE = 16 };
 
+/* On an H200, 1 GiB takes 235 us, filled or as a sequence of u32. */
 static const uint32_t vectors_in_flight[ADL_ROW_COUNT] = {2, 2, 1};
 static const uint32_t terms_in_flight[ADL_ROW_COUNT] = {8, 8, 1};
 

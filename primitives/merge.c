@@ -4,11 +4,12 @@
 #include "common/key.h"
 #include "move.h"
 
+/* Microseconds to merge 2^28 u32 on an H100, where a copy takes 718. */
 static const struct {
     uint32_t threads, items;
 } shapes[ADL_ROW_COUNT] = {
-    [ADL_ROW_NVIDIA] = {256, 11},
-    [ADL_ROW_GPU] = {256, 11},
+    [ADL_ROW_NVIDIA] = {256, 15}, /* 826; with u32 values, 1,577 */
+    [ADL_ROW_GPU] = {256, 15},
     [ADL_ROW_CPU] = {1, 1023},
 };
 
@@ -67,6 +68,8 @@ static void plan_merge(adl_call *call, const merge_job *job, merge_plan *plan) {
     const uint32_t items = adl_call_items(call, shapes[call->tuning.row].items);
     adl_program program = {.source = adl_search_merge_cl,
                            .threads = shapes[call->tuning.row].threads};
+    const size_t tile = (size_t)program.threads * items;
+    program.local_memory = tile * (job->key.size + sizeof(uint16_t));
     adl_define_key(&program, &job->key);
     adl_define(&program, "ITEMS", items);
     adl_define(&program, "BARE_KEYS", job->key.stride == job->key.size);
@@ -77,7 +80,7 @@ static void plan_merge(adl_call *call, const merge_job *job, merge_plan *plan) {
 
     const size_t units = adl_max(adl_unit_count(job->out.type), adl_unit_count(values));
     plan->shares = (uint32_t)adl_ceil_div(units, UNITS_PER_SHARE);
-    plan->tiles = adl_ceil_div(job->out.count, (size_t)program.threads * items);
+    plan->tiles = adl_ceil_div(job->out.count, tile);
     adl_call_scratch(call, &plan->splits, ADL_U64, plan->tiles + 1);
 }
 

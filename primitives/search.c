@@ -4,10 +4,11 @@
 #include "common/flat.h"
 #include "common/key.h"
 
-static const uint32_t searches_in_flight[ADL_ROW_COUNT] = {4, 4, 8};
+/* On an H100, 2^24 needles in as many u32 keys take 247 us in order, and 2,390 at random. */
+static const uint32_t searches_in_flight[ADL_ROW_COUNT] = {2, 2, 8};
 
-static adl_flat_step plan(adl_call *call, const adl_key *key, const char *name) {
-    adl_program program = {.source = adl_search_search_cl};
+static adl_flat_step plan(adl_call *call, const adl_key *key, size_t count, const char *name) {
+    adl_program program = {.source = adl_search_search_cl, .wide = adl_is_wide(count)};
     adl_define_key(&program, key);
     adl_define(&program, "BARE_KEYS", key->stride == key->size);
     return adl_flat_kernel(call, program, name, searches_in_flight);
@@ -42,7 +43,8 @@ static adl_status find_bounds(const char *name, adl_span sorted, adl_span needle
     adl_check_same_count(&call, places, "places", needles, "needles");
 
     adl_flat_step search = {0};
-    while (adl_call_planning(&call)) search = plan(&call, &key, "find_bounds");
+    while (adl_call_planning(&call))
+        search = plan(&call, &key, adl_max(sorted.count, needles.count), "find_bounds");
     if (adl_call_reserve(&call)) {
         adl_flat_launch(&call, search, needles.count,
                         ADL_ARGS(adl_arg_span(sorted),
@@ -85,7 +87,7 @@ adl_status adl_cell_table(adl_span sorted, adl_span offsets, const adl_cell_tabl
     check_cells(&call, sorted, offsets, key.type);
 
     adl_flat_step search = {0};
-    while (adl_call_planning(&call)) search = plan(&call, &key, "find_cells");
+    while (adl_call_planning(&call)) search = plan(&call, &key, sorted.count, "find_cells");
     if (adl_call_reserve(&call)) {
         const uint64_t greatest_key = adl_type_is_signed(key.type) ? key.mask / 2 : key.mask;
         adl_flat_launch(&call, search, offsets.count,

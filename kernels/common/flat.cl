@@ -3,7 +3,7 @@
  *   ITEMS  the accesses that a work-item keeps in flight
  *   TILE   the places in a tile: a multiple of THREADS * ITEMS */
 #pragma once
-#include "common/always_wide.cl"
+#include "common/base.cl"
 
 #if !defined(ITEMS) || !defined(TILE)
 #error "ITEMS and TILE must be defined"

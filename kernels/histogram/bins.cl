@@ -19,8 +19,7 @@
 typedef struct {
     ulong origin, reach, fine_scale;
     uint whole_scale, bins;
-    float scale, low_offset, high_offset;
-    uint estimates;
+    float scale, offset, margin, sure_gap;
 } bin_rule;
 
 typedef struct {
@@ -37,13 +36,17 @@ INLINE binning make_binning(bin_rule rule, key_order order, global const ordinal
     return bins;
 }
 
+/* PoCL puts mul_hi together from four products. */
+INLINE uint high_product(uint a, uint b) {
+    return ON_CPU ? (uint)((ulong)a * b >> 32) : mul_hi(a, b);
+}
+
 INLINE uint bin_of(const binning *bins, key_bits sample) {
     const ordinal_t distance = (key_bits)(sample - (key_bits)bins->rule.origin);
     const uint near = (uint)distance;
-    const uint2 fine = as_uint2(bins->rule.fine_scale);
-    const ulong fraction = (ulong)near * fine.y + ((ulong)near * fine.x >> 32);
-    const uint bin =
-        min(near * bins->rule.whole_scale + (uint)(fraction >> 32), (uint)bins->top_bin);
+    const uint fine_low = (uint)bins->rule.fine_scale, fine_high = bins->rule.fine_scale >> 32;
+    const ulong rest = (ulong)(near * bins->rule.whole_scale) << 32 | high_product(near, fine_low);
+    const uint bin = min((uint)(((ulong)near * fine_high + rest) >> 32), (uint)bins->top_bin);
     return distance <= (ordinal_t)bins->rule.reach ? bin : NO_BIN;
 }
 #else
@@ -72,22 +75,35 @@ INLINE float distance_of(bin_rule rule, key_bits sample, ordinal_t ordinal) {
 #endif
 }
 
-INLINE uint bin_of(const binning *bins, key_bits sample) {
-    const ordinal_t ordinal = ordinal_of(sample, bins->order);
+INLINE uint search_bins(const binning *bins, ordinal_t ordinal, float estimate) {
     if (ordinal < bins->first || ordinal > bins->last) return NO_BIN;
 
     int low = 0, high = bins->top_bin;
-    if (bins->rule.estimates) {
-        const float distance = distance_of(bins->rule, sample, ordinal);
-        low = max((int)(distance * bins->rule.scale + bins->rule.low_offset), low);
-        high = min((int)(distance * bins->rule.scale + bins->rule.high_offset), high);
+    if (bins->rule.margin < INFINITY) {
+        low = max((int)(estimate - bins->rule.margin), low);
+        high = min((int)(estimate + bins->rule.margin), high);
     }
-    while (low < high) {
-        const int middle = (low + high + 1) >> 1;
-        const bool reached = bins->thresholds[middle] <= ordinal;
-        low = reached ? middle : low;
-        high = reached ? high : middle - 1;
+    for (int left = high - low; left > 0; left >>= 1) {
+        const int step = (left + 1) >> 1;
+        low += step * (bins->thresholds[low + step] <= ordinal);
     }
     return low;
+}
+
+/* Adding this rounds a float of less than 2^22 to a whole number, and leaves that in its low bits.
+ */
+#define ROUNDER 0x1.8p23f
+
+INLINE uint bin_of(const binning *bins, key_bits sample) {
+    const ordinal_t ordinal = ordinal_of(sample, bins->order);
+    const float estimate =
+        distance_of(bins->rule, sample, ordinal) * bins->rule.scale + bins->rule.offset;
+    const float nearest_edge = estimate + ROUNDER;
+    const float gap = estimate - (nearest_edge - ROUNDER);
+    const bool wraps = KEY_IS_FLOAT ? false : ordinal < (ordinal_t)bins->rule.origin;
+    if (wraps || !(fabs(gap) > bins->rule.sure_gap)) return search_bins(bins, ordinal, estimate);
+
+    const uint bin = as_uint(nearest_edge) - as_uint(ROUNDER) - (as_uint(gap) >> 31);
+    return bin < bins->rule.bins ? bin : NO_BIN;
 }
 #endif

@@ -1,26 +1,13 @@
 /* A work-group tallies one chunk of the samples in local memory, then adds that to the counts.
  *
- * It tallies slots: a slot is a channel's bin or, for 8-bit samples, a channel's value, whose bin
- * is only looked up at the end. How the slots meet local memory depends on how many there are:
- *
- *   few   Each has several columns, so that neighbouring work-items do not collide.
- *   more  They are cut into slices, and a chunk has a group for each. These run side by side, so
- *         all but the first to read a sample find it in the cache.
- *   many  Slots go straight to the counts, but for the first to claim each tally. A common slot is
- *         likely to be early, so skewed samples do not queue at one address.
- *
- *   TALLIES      how many local memory holds; a power of two
- *   CLAIMED      1 for many slots
- *   CHANNELS     1 or more
- *   ITEMS        the loads that a work-item keeps in flight
+ *   ITEMS        the vectors that a work-item keeps in flight; if it is alone, a batch of samples
  *   MERGES_RUNS  1 if a work-item sums a run of equal slots before it tallies them
  *   WEIGHT_TYPE  set if there are weights */
 #include "common/always_wide.cl"
-#include "histogram/bins.cl"
-#include "histogram/sums.cl"
+#include "histogram/tally.cl"
 
-#define TALLIES_VALUES (KEY_BYTES == 1)
 #define VECTOR_SAMPLES (16 / KEY_BYTES)
+#define SINGLES 4           /* loads in flight, where each is of one sample */
 #define CHUNK_ALIGNMENT 128 /* samples: a whole number of cache lines */
 
 #ifdef WEIGHT_TYPE
@@ -31,218 +18,190 @@ typedef WEIGHT_TYPE weight_t;
 typedef uint weight_t;
 #endif
 
-/* The host's count_layout. */
+/* The host's adl_count_layout. */
 typedef struct {
     uint chunks, slices, slice_length, columns;
 } count_layout;
 
-typedef struct {
-    sum_t tallies[TALLIES];
-#if CLAIMED
-    uint claims[TALLIES];
-#endif
-} tally_space;
-
-typedef struct {
-    local tally_space *space;
-    binning bins;
-    index_span counts;
-    uint first_slot, slot_count, columns;
-    uint run_slot;
-    sum_t run_sum;
-} counter;
-
-/* A group's samples, numbered through all channels. */
+/* A group's part of the samples, which are numbered through all channels. */
 typedef struct {
     global const uchar *buffer;
     ulong first_element; /* of the span */
+    key_order order;
     global const weight_t *weights;
     ulong first;
     uint length;
 } sample_chunk;
 
-INLINE sample_chunk own_chunk(sample_chunk chunk, ulong sample_count, count_layout layout) {
+INLINE uint samples_per_element(key_order order) {
+    return order.stride == KEY_BYTES ? 1 : CHANNELS;
+}
+
+INLINE sample_chunk own_chunk(sample_chunk chunk, ulong elements, count_layout layout) {
+    const ulong samples = elements * samples_per_element(chunk.order);
     const ulong length =
-        ceil_div(ceil_div(sample_count, CHUNK_ALIGNMENT), layout.chunks) * CHUNK_ALIGNMENT;
+        ceil_div(ceil_div(samples, CHUNK_ALIGNMENT), layout.chunks) * CHUNK_ALIGNMENT;
     chunk.first = (uint)get_group_id(0) / layout.slices * length;
-    chunk.length = (uint)min(sub_sat(sample_count, chunk.first), length);
+    chunk.length = (uint)min(sub_sat(samples, chunk.first), length);
     return chunk;
 }
 
-INLINE uint slots_per_channel(const counter *counter) {
-    return TALLIES_VALUES ? 256 : counter->bins.rule.bins;
+INLINE uint channel_at(sample_chunk chunk, uint at) {
+    return ((uint)(chunk.first % CHANNELS) + at) % CHANNELS;
 }
 
-INLINE void spill(const counter *counter, uint slot, sum_t amount) {
-#if TALLIES_VALUES
-    const uint bin = bin_of(&counter->bins, (key_bits)slot);
-    if (bin == NO_BIN) return;
-    slot = slot / 256 * counter->bins.rule.bins + bin;
-#endif
-    add_to_count(counter->counts, slot, amount);
+INLINE ulong element_at(sample_chunk chunk, uint at) {
+    return samples_per_element(chunk.order) == 1 ? chunk.first + at : (chunk.first + at) / CHANNELS;
 }
 
-#if CLAIMED
-INLINE void clear_tallies(const counter *counter) {
-    for (uint at = get_local_id(0); at < TALLIES; at += THREADS) {
-        counter->space->tallies[at] = 0;
-        counter->space->claims[at] = NO_BIN;
-    }
+INLINE key_bits sample_at(sample_chunk chunk, uint at) {
+    const uint within = samples_per_element(chunk.order) == 1 ? 0 : channel_at(chunk, at);
+    return load_key(chunk.buffer + within * KEY_BYTES, chunk.first_element + element_at(chunk, at),
+                    chunk.order);
 }
 
-INLINE void tally(const counter *counter, uint slot, uint column, sum_t amount) {
-    if (slot >= NO_BIN) return;
-    const uint at = slot * 0x9E3779B1U / (UINT_MAX / TALLIES + 1);
-    const uint claim = atomic_cmpxchg(&counter->space->claims[at], NO_BIN, slot);
-    if (claim == NO_BIN || claim == slot) {
-        add_locally(&counter->space->tallies[at], amount);
-    } else {
-        spill(counter, slot, amount);
-    }
+INLINE sum_t amount_at(sample_chunk chunk, uint at) {
+    return WEIGHTED ? (sum_t)chunk.weights[element_at(chunk, at)] : 1;
 }
 
-INLINE void spill_tallies(const counter *counter) {
-    for (uint at = get_local_id(0); at < TALLIES; at += THREADS) {
-        const sum_t sum = counter->space->tallies[at];
-        if (sum != 0) spill(counter, counter->space->claims[at], sum);
+/* Whether the samples lie side by side, and if so, from which byte of the buffer. */
+INLINE bool is_packed(sample_chunk chunk) {
+    return chunk.order.stride == samples_per_element(chunk.order) * KEY_BYTES;
+}
+
+INLINE ulong packed_start(sample_chunk chunk) {
+    return chunk.first_element * chunk.order.stride + chunk.first * KEY_BYTES;
+}
+
+#if THREADS == 1
+/* Finds a batch of slots before it tallies any: the compiler can make that loop a vector one, and
+ * no load in it waits for a tally's address. Columns keep equal slots from waiting for each other.
+ */
+INLINE void count_chunk(const counter *counter, sample_chunk chunk) {
+    global const key_bits *packed = (global const key_bits *)(chunk.buffer + packed_start(chunk));
+    for (uint first = 0; first < chunk.length; first += ITEMS) {
+        const uint length = min(chunk.length - first, (uint)ITEMS);
+        uint slots[ITEMS];
+        if (is_packed(chunk)) {
+            for (size_t i = 0; i < length; i++) {
+                slots[i] = slot_of(counter, packed[first + i], channel_at(chunk, first + i));
+            }
+        } else {
+            for (uint i = 0; i < length; i++) {
+                slots[i] =
+                    slot_of(counter, sample_at(chunk, first + i), channel_at(chunk, first + i));
+            }
+        }
+        for (uint i = 0; i < length; i++) tally(counter, slots[i], i, amount_at(chunk, first + i));
     }
 }
 #else
-INLINE void clear_tallies(const counter *counter) {
-    for (uint at = get_local_id(0); at < counter->slot_count * counter->columns; at += THREADS) {
-        counter->space->tallies[at] = 0;
-    }
-}
+/* What a work-item has yet to tally. */
+typedef struct {
+    uint slot;
+    sum_t sum;
+} slot_run;
 
-INLINE void tally(const counter *counter, uint slot, uint column, sum_t amount) {
-    const bool always_own = TALLIES_VALUES ? 256 * CHANNELS <= TALLIES : false;
-    const uint own = always_own ? slot : slot - counter->first_slot;
-    local sum_t *tallies = counter->space->tallies + (column & (counter->columns - 1));
-    if (always_own || own < counter->slot_count) {
-        add_locally(tallies + own * counter->columns, amount);
-    }
-}
-
-INLINE void spill_tallies(const counter *counter) {
-    for (uint own = get_local_id(0); own < counter->slot_count; own += THREADS) {
-        local const sum_t *row = counter->space->tallies + own * counter->columns;
-        sum_t sum = 0;
-        /* Neighbours start at different columns, which lie in different banks. */
-        for (uint i = 0; i < counter->columns; i++) sum += row[(own + i) & (counter->columns - 1)];
-        if (sum != 0) spill(counter, counter->first_slot + own, sum);
-    }
-}
-#endif
-
-INLINE void end_run(const counter *counter) {
-    if (MERGES_RUNS) tally(counter, counter->run_slot, get_local_id(0), counter->run_sum);
-}
-
-/* A work-item that is alone spreads its `turn`s over the columns, so that none waits for the store
- * of the one before. */
-INLINE void count_sample(counter *counter, key_bits sample, uint channel, uint turn, sum_t amount) {
-    const uint slot = channel * slots_per_channel(counter) +
-                      (TALLIES_VALUES ? (uint)sample : bin_of(&counter->bins, sample));
+INLINE void add(const counter *counter, slot_run *run, uint slot, sum_t amount) {
     if (!MERGES_RUNS) {
-        tally(counter, slot, THREADS == 1 ? turn : get_local_id(0), amount);
-    } else if (slot == counter->run_slot) {
-        counter->run_sum += amount;
+        tally(counter, slot, get_local_id(0), amount);
+    } else if (slot == run->slot) {
+        run->sum += amount;
     } else {
-        end_run(counter);
-        counter->run_slot = slot;
-        counter->run_sum = amount;
+        tally(counter, run->slot, get_local_id(0), run->sum);
+        run->slot = slot;
+        run->sum = amount;
     }
 }
 
-INLINE void count_vector(counter *counter, uint4 vector, uint first_channel) {
+/* `number` is that of the vector's first sample, from any sample of channel 0. */
+INLINE void count_vector(const counter *counter, slot_run *run, uint4 vector, uint number) {
 #if KEY_BYTES == 8
     const ulong words[] = {as_ulong(vector.xy), as_ulong(vector.zw)};
 #else
     const uint words[] = {vector.x, vector.y, vector.z, vector.w};
 #endif
     const uint per_word = sizeof *words / KEY_BYTES;
-#pragma unroll
+    UNROLL
     for (uint i = 0; i < VECTOR_SAMPLES; i++) {
         const key_bits sample = (key_bits)(words[i / per_word] >> i % per_word * 8 * KEY_BYTES);
-        count_sample(counter, sample, (first_channel + i % CHANNELS) % CHANNELS, i, 1);
+        add(counter, run, slot_of(counter, sample, (number % CHANNELS + i % CHANNELS) % CHANNELS),
+            1);
     }
 }
 
-INLINE void count_vectors(counter *counter, global const uint4 *vectors, uint length,
-                          uint first_channel) {
-    for (uint batch = get_local_id(0); batch < length; batch += THREADS * ITEMS) {
+INLINE void count_vectors(const counter *counter, slot_run *run, global const uint4 *vectors,
+                          uint length, uint first_channel) {
+    uint at = get_local_id(0);
+    /* Whole batches have no branch that the compiler could move a load behind. */
+    while (at + (ITEMS - 1) * THREADS < length) {
         uint4 loaded[ITEMS];
         UNROLL
-        for (uint i = 0, at = batch; i < ITEMS; i++, at += THREADS) {
-            loaded[i] = vectors[min(at, length - 1)];
-        }
+        for (uint i = 0; i < ITEMS; i++) loaded[i] = (vectors + at)[i * THREADS];
         UNROLL
-        for (uint i = 0, at = batch; i < ITEMS; i++, at += THREADS) {
-            const uint channel = (first_channel + at * VECTOR_SAMPLES) % CHANNELS;
-            if (at < length) count_vector(counter, loaded[i], channel);
+        for (uint i = 0; i < ITEMS; i++, at += THREADS) {
+            count_vector(counter, run, loaded[i], first_channel + at * VECTOR_SAMPLES);
         }
     }
-}
-
-INLINE bool holds_records(key_order order) {
-    return order.stride != KEY_BYTES;
+    for (; at < length; at += THREADS) {
+        count_vector(counter, run, vectors[at], first_channel + at * VECTOR_SAMPLES);
+    }
 }
 
 /* Counts the chunk's samples one by one, but for `skipped` of them from sample `gap` on. */
-INLINE void count_singles(counter *counter, sample_chunk chunk, uint gap, uint skipped) {
-    const key_order order = counter->bins.order;
+INLINE void count_singles(const counter *counter, slot_run *run, sample_chunk chunk, uint gap,
+                          uint skipped) {
     const uint length = chunk.length - skipped;
-    for (uint batch = get_local_id(0); batch < length; batch += THREADS * ITEMS) {
-        key_bits samples[ITEMS];
-        uint channels[ITEMS];
-        sum_t amounts[ITEMS];
+    for (uint batch = get_local_id(0); batch < length; batch += THREADS * SINGLES) {
+        key_bits samples[SINGLES];
+        uint channels[SINGLES];
+        sum_t amounts[SINGLES];
         UNROLL
-        for (uint i = 0; i < ITEMS; i++) {
-            const uint at = min(batch + i * THREADS, length - 1);
-            const ulong number = chunk.first + (at < gap ? at : at + skipped);
-            channels[i] = number % CHANNELS;
-            const ulong element = holds_records(order) ? number / CHANNELS : number;
-            const uint shift = holds_records(order) ? channels[i] * KEY_BYTES : 0;
-            samples[i] = load_key(chunk.buffer + shift, chunk.first_element + element, order);
-            amounts[i] = WEIGHTED ? (sum_t)chunk.weights[element] : 1;
+        for (uint i = 0; i < SINGLES; i++) {
+            const uint number = min(batch + i * THREADS, length - 1);
+            const uint at = number < gap ? number : number + skipped;
+            samples[i] = sample_at(chunk, at);
+            channels[i] = channel_at(chunk, at);
+            amounts[i] = amount_at(chunk, at);
         }
         UNROLL
-        for (uint i = 0, at = batch; i < ITEMS; i++, at += THREADS) {
-            if (at < length) count_sample(counter, samples[i], channels[i], at, amounts[i]);
+        for (uint i = 0, number = batch; i < SINGLES; i++, number += THREADS) {
+            const uint slot = slot_of(counter, samples[i], channels[i]);
+            if (number < length) add(counter, run, slot, amounts[i]);
         }
     }
 }
 
-/* Samples that lie side by side are read in aligned vectors, but for the ends. */
-INLINE void count_chunk(counter *counter, sample_chunk chunk) {
-    const uint stride = counter->bins.order.stride;
-    const bool packed = !WEIGHTED && (stride == KEY_BYTES || stride == CHANNELS * KEY_BYTES);
-    const ulong start = chunk.first_element * stride + chunk.first * KEY_BYTES;
+/* Packed samples are read in aligned vectors, but for the ends. */
+INLINE void count_chunk(const counter *counter, sample_chunk chunk) {
+    const ulong start = packed_start(chunk);
     const uint head = min((uint)-start % 16 / KEY_BYTES, chunk.length);
-    const uint vectors = packed ? (chunk.length - head) / VECTOR_SAMPLES : 0;
+    const uint vectors = WEIGHTED           ? 0
+                         : is_packed(chunk) ? (chunk.length - head) / VECTOR_SAMPLES
+                                            : 0;
+    global const uint4 *body = (global const uint4 *)chunk.buffer + ceil_div(start, 16);
 
-    count_vectors(counter, (global const uint4 *)chunk.buffer + ceil_div(start, 16), vectors,
-                  (chunk.first + head) % CHANNELS);
-    count_singles(counter, chunk, head, vectors * VECTOR_SAMPLES);
-    end_run(counter);
+    slot_run run = {0, 0};
+    count_vectors(counter, &run, body, vectors, channel_at(chunk, head));
+    count_singles(counter, &run, chunk, head, vectors * VECTOR_SAMPLES);
+    if (MERGES_RUNS) tally(counter, run.slot, get_local_id(0), run.sum);
 }
+#endif
 
 KERNEL void count_samples(SPAN(const uchar, samples), key_order order, LENGTH_PARAMETERS,
                           SPAN(const weight_t, weights), bin_rule rule,
                           SPAN(const ordinal_t, thresholds), INDICES(counts), count_layout layout) {
     local tally_space space;
     counter counter = {&space, make_binning(rule, order, START(thresholds)), INDEX_SPAN(counts)};
+    const uint slots = CHANNELS * slots_per_channel(&counter);
     counter.first_slot = (uint)get_group_id(0) % layout.slices * layout.slice_length;
-    counter.slot_count =
-        min(layout.slice_length, CHANNELS * slots_per_channel(&counter) - counter.first_slot);
+    counter.slot_count = min(layout.slice_length, slots - counter.first_slot);
     counter.columns = layout.columns;
-
-    const sample_chunk samples = {samples_base, samples_first, START(weights)};
-    const ulong sample_count = LENGTH * (holds_records(order) ? CHANNELS : 1);
+    const sample_chunk samples = {samples_base, samples_first, order, START(weights)};
 
     clear_tallies(&counter);
     local_barrier();
-    count_chunk(&counter, own_chunk(samples, sample_count, layout));
+    count_chunk(&counter, own_chunk(samples, LENGTH, layout));
     local_barrier();
     spill_tallies(&counter);
 }

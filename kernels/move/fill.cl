@@ -1,4 +1,5 @@
 /* Fill, in aligned vectors of 16 bytes whatever the element. */
+#include "common/always_wide.cl"
 #include "common/flat.cl"
 
 /* What the buffer would hold if all of it were filled. */

@@ -2,6 +2,7 @@
  * units, so that a wide record is read and written in whole lines.
  *
  *   UNIT_BYTES  1, 2, 4, 8 or 16 */
+#include "common/always_wide.cl"
 #include "common/flat.cl"
 
 typedef BITS_OF_SIZE(UNIT_BYTES) unit_t;

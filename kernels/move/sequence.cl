@@ -2,6 +2,7 @@
  *
  *   ELEMENT_BYTES  1, 2, 4 or 8
  *   FRACTION_BITS  of a float element; 0 for an integer */
+#include "common/always_wide.cl"
 #include "common/flat.cl"
 #include "common/narrow_float.cl"
 

@@ -5,15 +5,16 @@
  *   ITEMS              the keys that a work-item merges; odd, to spread neighbours over the banks
  *   RECORD_UNIT_BYTES  the units that records are copied in: 1 to 16
  *   VALUE_UNIT_BYTES   the same for values; 0 if there are none */
+#include "common/always_wide.cl"
 #include "search/sorted.cl"
 
 #define TILE (THREADS * ITEMS)
-#define COPIES_IN_FLIGHT (THREADS == 1 ? 1 : ITEMS)
+#define COPIES_IN_FLIGHT (THREADS == 1 ? 1 : (ITEMS + 1) / 2)
 
 /* splits[t] is how many of the keys before tile t come from the left. */
 KERNEL void find_splits(SORTED_PARAMETERS(left), SORTED_PARAMETERS(right), key_order order,
                         SPAN(ulong, splits), ulong tiles) {
-    const sorted_keys left = SORTED(left), right = SORTED(right);
+    const sorted_keys left = SORTED(left, order), right = SORTED(right, order);
     const ulong tile = get_global_id(0);
     if (tile > tiles) return;
 
@@ -49,24 +50,18 @@ INLINE merge_tile find_tile(global const ulong *splits, ulong number, ulong tota
     return tile;
 }
 
+/* A short tile is padded with its last key, so that no later step needs to mind its end. */
 INLINE void load_keys(local merge_space *space, merge_tile tile, sorted_keys left,
                       sorted_keys right, key_order order) {
-    for (uint batch = get_local_id(0); batch < tile.length; batch += THREADS * COPIES_IN_FLIGHT) {
-        key_bits keys[COPIES_IN_FLIGHT];
-        UNROLL
-        for (uint i = 0; i < COPIES_IN_FLIGHT; i++) {
-            const uint at = min(batch + i * THREADS, tile.length - 1);
-            const bool on_left = at < tile.left_length;
-            const ulong first = on_left ? left.first + tile.left_first
-                                        : right.first + tile.right_first - tile.left_length;
-            keys[i] = key_at(on_left ? left.buffer : right.buffer, first + at, order);
-        }
-        UNROLL
-        for (uint i = 0, at = batch; i < COPIES_IN_FLIGHT; i++, at += THREADS) {
-            if (at < tile.length) space->keys[at] = keys[i];
-        }
+    global const uchar *from_left = element_at(left.elements, tile.left_first, order);
+    global const uchar *from_right =
+        element_at(right.elements, tile.right_first - tile.left_length, order);
+    UNROLL
+    for (uint i = 0, at = get_local_id(0); i < ITEMS; i++, at += THREADS) {
+        const uint source = min(at, tile.length - 1);
+        space->keys[at] = key_at(source < tile.left_length ? from_left : from_right, source, order);
     }
-    if (get_local_id(0) == 0) space->keys[tile.length] = 0;
+    if (get_local_id(0) == 0) space->keys[TILE] = 0;
 }
 
 /* find_splits' search, within the tile. */
@@ -85,15 +80,14 @@ INLINE uint split_tile(local const key_bits *keys, merge_tile tile, uint merged,
 }
 
 INLINE void find_sources(local merge_space *space, merge_tile tile, key_order order) {
-    const uint first = min((uint)get_local_id(0) * ITEMS, tile.length);
-    uint left = split_tile(space->keys, tile, first, order);
-    uint right = tile.left_length + first - left;
+    const uint first = (uint)get_local_id(0) * ITEMS, merged = min(first, tile.length);
+    uint left = split_tile(space->keys, tile, merged, order);
+    uint right = tile.left_length + merged - left;
     ordinal_t left_key = ordinal_of(space->keys[left], order);
     ordinal_t right_key = ordinal_of(space->keys[right], order);
 
     UNROLL
     for (uint i = 0; i < ITEMS; i++) {
-        if (first + i >= tile.length) break;
         const bool takes_left =
             (right == tile.length) | ((left < tile.left_length) & (left_key <= right_key));
         const uint source = takes_left ? left : right;
@@ -107,8 +101,11 @@ INLINE void find_sources(local merge_space *space, merge_tile tile, key_order or
 }
 
 INLINE void store_bare_keys(local const merge_space *space, merge_tile tile, global key_bits *out) {
-    for (uint at = get_local_id(0); at < tile.length; at += THREADS) {
-        out[tile.first + at] = space->keys[space->sources[at]];
+    global key_bits *own = out + tile.first + get_local_id(0);
+    UNROLL
+    for (uint i = 0, at = get_local_id(0); i < ITEMS; i++, at += THREADS) {
+        const key_bits key = space->keys[space->sources[at]];
+        if (at < tile.length) own[i * THREADS] = key;
     }
 }
 
@@ -179,9 +176,10 @@ KERNEL void merge_tiles(SORTED_PARAMETERS(left), SORTED_PARAMETERS(right), key_o
                         SPAN(const uchar, right_values), SPAN(uchar, values_out), uint value_size,
                         uint shares) {
     local merge_space space;
-    const sorted_keys left = SORTED(left), right = SORTED(right);
+    const sorted_keys left = SORTED(left, order), right = SORTED(right, order);
     const merge_tile tile =
         find_tile(START(splits), (uint)get_group_id(0) / shares, left.length + right.length);
+    if (!tile.length) return;
 
     load_keys(&space, tile, left, right, order);
     local_barrier();

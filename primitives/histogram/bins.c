@@ -91,21 +91,20 @@ static void try_estimate(const adl_bins *bins, const adl_key *sample, bool has_d
         rule->origin = ordinal_of(origin, sample);
     }
 
-    /* Eight roundings of a float cover all that are made. The last term is for flushed denormals.
-     */
+    /* A float is rounded five times on the way. The last term is for flushed denormals. */
     const double offset = (origin - bins->lower) * density;
-    const double margin = (bins->count + 2 * fabs(offset)) * 0x1p-21 + scale * 0x1p-124;
-    rule->estimates = scale >= FLT_MIN && scale <= FLT_MAX && margin < bins->count;
-    if (!rule->estimates) return;
+    const double margin = (bins->count + fabs(offset)) * 5.25 * 0x1p-24 + scale * 0x1p-124;
+    if (!(scale >= FLT_MIN && scale <= FLT_MAX && margin < bins->count)) return;
     rule->scale = (float)scale;
-    rule->low_offset = (float)(offset - margin);
-    rule->high_offset = (float)(offset + margin);
+    rule->offset = (float)offset;
+    rule->margin = (float)margin;
+    if (margin < 0.5) rule->sure_gap = (float)margin;
 }
 
 void adl_plan_bins(adl_call *call, const adl_bins *bins, const adl_key *sample, adl_bin_plan *plan,
                    adl_program *user) {
     const bool even = !adl_span_present(bins->edges);
-    *plan = (adl_bin_plan){.rule.bins = bins->count};
+    *plan = (adl_bin_plan){.rule = {.bins = bins->count, .margin = INFINITY, .sure_gap = INFINITY}};
     plan->fixed_point = even && try_fixed_point(bins, sample, &plan->rule);
     if (!plan->fixed_point) {
         if (even) try_estimate(bins, sample, call->info->has_doubles, &plan->rule);

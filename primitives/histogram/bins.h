@@ -19,9 +19,9 @@ typedef struct adl_bin_rule {
     /* In fixed point, a distance up to `reach` is in bin distance * whole_scale.fine_scale. */
     uint64_t reach, fine_scale;
     uint32_t whole_scale, bins;
-    /* In an estimate, the bin lies between distance * scale plus each of the offsets. */
-    float scale, low_offset, high_offset;
-    uint32_t estimates;
+    /* An estimate is distance * scale + offset, wrong by less than `margin`, which is infinite if
+     * there is none. One that is over `sure_gap` from a whole number needs no thresholds. */
+    float scale, offset, margin, sure_gap;
 } adl_bin_rule;
 
 typedef struct adl_bin_plan {

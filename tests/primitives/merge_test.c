@@ -75,7 +75,7 @@ static void assert_merges(merge_case test) {
 
 static void sides_of_any_length(void **state) {
     (void)state;
-    static const size_t counts[] = {0, 1, 2, 1022, 1023, 2815, 2816, MANY};
+    static const size_t counts[] = {0, 1, 2, 1022, 1023, 3839, 3840, MANY};
     for (size_t left = 0; left < LENGTH_OF(counts); left++) {
         for (size_t right = 0; right < LENGTH_OF(counts); right += 1 + left % 2) {
             assert_merges(
