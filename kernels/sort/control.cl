@@ -74,6 +74,7 @@ typedef struct {
     uint places[MAX_STEPS];
     uint first_target; /* later steps alternate between OUTPUT and SPARE */
     uint finish_places;
+    uint likely_bucket; /* few of the buckets that the passes leave are longer */
 
     uint short_count, long_count, run_count;
     uint tickets[MAX_STEPS], tiles_done[MAX_STEPS];

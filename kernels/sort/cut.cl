@@ -3,15 +3,15 @@
 #include "sort/lists.cl"
 
 /* Where the bucket that holds `probe` starts or, with `past`, ends. A bucket is the keys that share
- * all but their lowest `bits` bits. Most are shorter than `likely`. */
+ * all but their lowest `bits` bits, which may be all. Most are shorter than `likely`. */
 INLINE index_t bucket_edge(global const element_t *keys, index_t length, index_t probe, bool past,
                            uint bits, index_t likely, key_order order) {
-    const ordinal_t bucket = ordinal_of_element(keys[probe], order) >> bits;
+    const ordinal_t probed = ordinal_of_element(keys[probe], order);
     /* Distances from the probe: the greatest known to be inside, and the least known outside. */
     index_t inside = 0, outside = past ? length - probe : probe + 1;
     for (index_t trial = min(outside / 2, likely); outside - inside > 1;) {
         const element_t key = keys[past ? probe + trial : probe - trial];
-        const bool same = ordinal_of_element(key, order) >> bits == bucket;
+        const bool same = (ordinal_of_element(key, order) ^ probed) >> (bits - 1) <= 1;
         inside = same ? trial : inside;
         outside = same ? outside : trial;
         trial = inside + (outside - inside) / 2;
@@ -39,9 +39,10 @@ KERNEL void sort_cut(SORT_PARAMETERS, LENGTH_PARAMETERS, CONTROL_PARAMETERS, LIS
     const uint item = get_local_id(0);
     const ulong probe = ((ulong)get_group_id(0) * PROBES + item / 2) * spacing;
     const bool past = item % 2;
-    edges[item] = probe < length ? bucket_edge(passed.keys, length, probe, past,
-                                               8 * CONTROL->finish_places, longest_short, order)
-                                 : length;
+    edges[item] = probe < length
+                      ? bucket_edge(passed.keys, length, probe, past, 8 * CONTROL->finish_places,
+                                    CONTROL->likely_bucket, order)
+                      : length;
     local_barrier();
     if (!past && item / 2 < PROBES) {
         const segment_lists lists = SEGMENT_LISTS;

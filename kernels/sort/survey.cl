@@ -78,11 +78,16 @@ typedef struct {
     uint commonest[KEY_BYTES]; /* a float's bits: how many keys have the commonest digit */
 } digit_summary;
 
+typedef struct {
+    uint places;
+    float likely_bucket;
+} split;
+
 /* The places, from the top, that split the keys into buckets which a work-group can finish; or all
  * that vary. Digits are taken to be independent. Where they are not, buckets come out longer than
  * `bucket_goal`, which costs time, but never longer than `bucket_limit`. */
-INLINE uint splitting_places(local const digit_summary *summary, float length, float bucket_goal,
-                             float bucket_limit) {
+INLINE split plan_split(local const digit_summary *summary, float length, float bucket_goal,
+                        float bucket_limit) {
     uint places = 0;
     float likely = length, at_most = length;
     for (int place = KEY_BYTES - 1; place >= 0; place--) {
@@ -92,7 +97,8 @@ INLINE uint splitting_places(local const digit_summary *summary, float length, f
         likely *= as_float(summary->commonest[place]) / length;
         at_most = min(at_most, as_float(summary->commonest[place]));
     }
-    return places;
+    const split planned = {places, likely};
+    return planned;
 }
 
 INLINE void write_plan(global sort_control *control, uint varying, uint splitting, bool in_place) {
@@ -125,7 +131,7 @@ KERNEL void sort_plan(LENGTH_PARAMETERS, SPAN(uint, counts), uint counting_group
         const uint counter = first + thread_id(), place = counter / RADIX;
         index_t total = 0;
         if (counter < COUNTERS) {
-#pragma unroll 16
+#pragma unroll 32
             for (uint group = 0; group < counting_groups; group++) {
                 total += START(counts)[group * COUNTERS + counter];
             }
@@ -141,6 +147,7 @@ KERNEL void sort_plan(LENGTH_PARAMETERS, SPAN(uint, counts), uint counting_group
     local_barrier();
 
     if (thread_id() != 0) return;
-    const uint splitting = splitting_places(&summary, length, bucket_goal, bucket_limit);
-    write_plan(CONTROL, summary.varying, splitting, in_place);
+    const split planned = plan_split(&summary, length, bucket_goal, bucket_limit);
+    write_plan(CONTROL, summary.varying, planned.places, in_place);
+    CONTROL->likely_bucket = (uint)min(planned.likely_bucket * 1.25f, (float)bucket_goal) + 8;
 }

@@ -78,10 +78,11 @@ static adl_step build(adl_call *call, const adl_program *program, const char *na
 
     adl_program tuned = *program;
     define_tuning(call, &tuned);
-    char options[32] = "";
+    /* Some drivers print their warnings, and the library never prints. */
+    char options[40] = "-w";
     if (program->registers && call->info->compute_capability) {
         adl_define(&tuned, "CAPPED_REGISTERS", 1);
-        (void)snprintf(options, sizeof options, "-cl-nv-maxrregcount=%u", program->registers);
+        (void)snprintf(options, sizeof options, "-w -cl-nv-maxrregcount=%u", program->registers);
     }
     const adl_kernel_desc *desc =
         ADL_KERNEL(.flags = ADL_STATIC_SOURCE, .name = name, .source = program->source,

@@ -11,8 +11,10 @@ typedef struct adl_tile_shape {
 
 typedef struct adl_sort_shapes {
     size_t bytes;
-    /* Short passes are for long segments, and for inputs too small to fill the device otherwise. */
-    adl_tile_shape pass, short_pass, finish;
+    adl_tile_shape pass;
+    adl_tile_shape small_pass; /* for inputs too small to fill the device otherwise */
+    adl_tile_shape long_pass;  /* for a work-group alone with a long segment */
+    adl_tile_shape finish;
 } adl_sort_shapes;
 
 const adl_sort_shapes *adl_sort_shapes_for(adl_row row, size_t bytes);

@@ -86,8 +86,8 @@ static void plan_survey(adl_call *call, const adl_sort_job *job, adl_tile_sort *
 
     /* A group's counters are 32 bits, and the plan sums all groups' by itself. */
     const size_t longest = program.threads * (call->tuning.short_loops ? (size_t)2048 : 1 << 20);
-    const size_t filling = adl_min(call->info->compute_units * (nvidia ? 1U : 8U), 1024);
-    const size_t useful = adl_ceil_div(job->keys.count, (size_t)program.threads * 16);
+    const size_t filling = adl_min(call->info->compute_units * (nvidia ? 1U : 4U), 1024);
+    const size_t useful = adl_ceil_div(job->keys.count, (size_t)program.threads * 8);
     sort->counting_groups =
         adl_max(adl_min(filling, useful), adl_ceil_div(job->keys.count, longest));
     adl_call_scratch(call, &sort->digit_counts, ADL_U32, sort->counting_groups * counters);
@@ -110,7 +110,7 @@ static void plan_sweep(adl_call *call, const adl_sort_job *job, adl_tile_sort *s
         resident_groups(call, shapes->pass) * shapes->pass.threads * shapes->pass.items / 2;
     size_t tiles = 0;
     if (count <= small || (call->flags & ADL_PREPARE)) {
-        tiles = plan_sweep_in(call, job, sort, shapes->short_pass, adl_min(count, small));
+        tiles = plan_sweep_in(call, job, sort, shapes->small_pass, adl_min(count, small));
     }
     if (count > small) tiles = adl_max(tiles, plan_sweep_in(call, job, sort, shapes->pass, count));
     const size_t state_bytes = tiles * RADIX * adl_type_size(index_type(sort));
@@ -135,17 +135,38 @@ static void plan_runs(adl_call *call, const adl_sort_job *job, adl_tile_sort *so
     adl_call_scratch(call, &sort->run_counts, index_type(sort), RADIX * (sort->run_room + 1));
 }
 
-static void plan_finish(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort) {
-    adl_tile_shape shape = shapes_of(call, job)->finish;
-    shape.items = 2 * adl_call_items(call, shape.items / 2);
-    sort->longest_short = (size_t)shape.threads * shape.items;
+static void plan_finish_in(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort,
+                           adl_tile_shape shape) {
+    sort->longest_short = sort->longest_long = (size_t)shape.threads * shape.items;
     uint32_t origin_bits = 0;
     while ((sort->longest_short - 1) >> origin_bits) origin_bits++;
 
     adl_program program = shaped_program(job, sort, adl_sort_finish_cl, shape);
     adl_define(&program, "ORIGIN_BITS", origin_bits);
     sort->finish = adl_call_kernel(call, &program, "sort_finish");
-    sort->longest_long = sort->longest_short;
+}
+
+static void plan_finish(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort) {
+    adl_tile_shape shape = shapes_of(call, job)->finish;
+    shape.items = 2 * adl_call_items(call, shape.items / 2);
+    plan_finish_in(call, job, sort, shape);
+}
+
+/* On NVIDIA, one group of the greatest size sorts a small input sooner than five launches would.
+ * True if the input fits one. */
+static bool plan_lone_group(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort) {
+    static const uint32_t lone_items[] = {6, 10, 18};
+    enum { THREADS = 1024, BESIDE_TILE = 34 << 10 };
+    if (call->tuning.warp != ADL_WARP_PTX || call->tuning.halvings) return false;
+    for (size_t i = 0; i < sizeof lone_items / sizeof *lone_items; i++) {
+        const size_t tile = (size_t)THREADS * lone_items[i];
+        const bool fits = job->keys.count <= tile;
+        if (!fits && !(call->flags & ADL_PREPARE)) continue;
+        if (!adl_call_holds(call, tile * (pair_bytes(job) + sizeof(uint32_t)) + BESIDE_TILE)) break;
+        plan_finish_in(call, job, sort, (adl_tile_shape){THREADS, lone_items[i], 1});
+        if (fits) return true;
+    }
+    return false;
 }
 
 /* The least that a work-group is given by itself, however small the input. */
@@ -156,7 +177,7 @@ static size_t least_longest_long(const adl_call *call, const adl_tile_sort *sort
 static void plan_long_segments(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort) {
     size_t tile = 0;
     const adl_program program =
-        pass_program(call, job, sort, adl_sort_long_cl, shapes_of(call, job)->short_pass, &tile);
+        pass_program(call, job, sort, adl_sort_long_cl, shapes_of(call, job)->long_pass, &tile);
     sort->long_segments = adl_call_kernel(call, &program, "sort_long_segments");
     sort->longest_long = adl_max(least_longest_long(call, sort),
                                  call->tuning.short_loops ? 0 : job->keys.count / LONGEST_SHARE);
@@ -229,13 +250,19 @@ void adl_tile_sort_plan(adl_call *call, const adl_sort_job *job, adl_tile_sort *
     *sort = (adl_tile_sort){.base.wide = adl_is_wide(2 * job->keys.count)};
     adl_define_sort_job(&sort->base, job);
 
-    adl_call_scratch(call, &sort->spare_keys, job->keys.type, job->keys.count);
-    if (job->values.type)
-        adl_call_scratch(call, &sort->spare_values, job->values.type, job->keys.count);
+    sort->in_one_launch = !has_segments(job) && plan_lone_group(call, job, sort);
+    if (sort->in_one_launch) return;
     plan_finish(call, job, sort);
+    sort->in_one_launch = !has_segments(job) && job->keys.count <= sort->longest_short;
+    if (sort->in_one_launch) return;
+
+    adl_call_scratch(call, &sort->spare_keys, job->keys.type, job->keys.count);
+    if (job->values.type) {
+        adl_call_scratch(call, &sort->spare_values, job->values.type, job->keys.count);
+    }
     if (has_segments(job)) {
         plan_segments(call, job, sort);
-    } else if (job->keys.count > sort->longest_short) {
+    } else {
         plan_whole(call, job, sort);
     }
 }
@@ -306,7 +333,7 @@ static void launch_on_list(adl_call *call, const adl_sort_job *job, const adl_ti
 static void launch_finish(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort) {
     const adl_sort_shapes *shapes = shapes_of(call, job);
     if (sort->long_room) {
-        launch_on_list(call, job, sort, sort->long_segments, shapes->short_pass, sort->long_room);
+        launch_on_list(call, job, sort, sort->long_segments, shapes->long_pass, sort->long_room);
     }
     launch_on_list(call, job, sort, sort->finish, shapes->finish, adl_max(sort->short_room, 1));
 }
@@ -350,11 +377,11 @@ static void launch_segments(adl_call *call, const adl_sort_job *job, const adl_t
 }
 
 void adl_tile_sort_launch(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort) {
-    if (has_segments(job)) {
-        launch_segments(call, job, sort);
-    } else if (job->keys.count > sort->longest_short) {
-        launch_whole(call, job, sort);
-    } else {
+    if (sort->in_one_launch) {
         launch_finish(call, job, sort);
+    } else if (has_segments(job)) {
+        launch_segments(call, job, sort);
+    } else {
+        launch_whole(call, job, sort);
     }
 }

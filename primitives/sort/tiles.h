@@ -29,6 +29,8 @@ typedef struct adl_tile_sort {
     size_t short_room, long_room;
     size_t longest_short, longest_long;
 
+    bool in_one_launch; /* the whole input is one short segment */
+
     /* A caller's segments. */
     adl_step plan_segments, tiny_segments;
 } adl_tile_sort;
