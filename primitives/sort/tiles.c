@@ -11,6 +11,7 @@ enum {
     TINY = 192, /* up to here, comparing a segment's keys beats giving it a work-group */
     TINY_ITEMS = 8,
     MOST_RUNS = 1024,
+    MOST_FUSED = 1 << 25,
     /* One work-group sorts this share of the input in about the time that all take for the whole.
      */
     LONGEST_SHARE = 192,
@@ -301,11 +302,14 @@ static void launch_survey(adl_call *call, const adl_sort_job *job, const adl_til
 }
 
 static void launch_sweeps(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort) {
-    const uint32_t launches = call->tuning.warp == ADL_WARP_PTX ? 1 : place_count(job);
-    for (uint32_t step = 0; step < launches; step++) {
+    /* Where launches hardly count, each pass has its own, and so its own line in a stopwatch. */
+    const bool fused = call->tuning.warp == ADL_WARP_PTX && job->keys.count <= MOST_FUSED;
+    const uint32_t at_once = fused ? place_count(job) : 1;
+    for (uint32_t step = 0; step < place_count(job); step += at_once) {
         adl_call_launch(call, sort->sweep, sort->sweeping_groups,
                         ADL_ARGS(SORT_ARGS(job, sort), CONTROL_ARGS(job, sort),
-                                 adl_arg_span(sort->states), adl_arg_u32(step)));
+                                 adl_arg_span(sort->states), adl_arg_u32(step),
+                                 adl_arg_u32(step + at_once)));
     }
 }
 
