@@ -2,6 +2,7 @@
 #include "internal.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { HOST_ALIGNMENT = 16 };
 
@@ -38,6 +39,8 @@ static cl_mem_flags memory_flags(const adl_device *device, const adl_buffer_desc
 /* Drivers put off allocating until the first use, so make that use now. */
 static cl_int first_use(const adl_device *device, cl_mem memory, size_t size,
                         const adl_buffer_desc *desc) {
+    /* Oclgrind allocates at once, and a partial write misleads its check of unwritten values. */
+    if (!desc->data && strcmp(device->info.platform->name, "Oclgrind") == 0) return CL_SUCCESS;
     const uint8_t byte = desc->host_memory ? *(const uint8_t *)desc->host_memory : 0;
     return clEnqueueWriteBuffer(device->private_queue, memory, CL_TRUE, 0, desc->data ? size : 1,
                                 desc->data ? desc->data : &byte, 0, NULL, NULL);

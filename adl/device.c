@@ -77,6 +77,7 @@ static adl_status create(const char *call, cl_device_id id, cl_command_queue que
     if (status) {
         destroy(device);
     } else {
+        adl_staging_create(device);
         *result = device;
     }
     return status;

@@ -29,6 +29,7 @@ struct adl_device {
     cl_command_queue queue;
     cl_command_queue private_queue; /* for what must not wait behind the caller's work */
     adl_kernel_table *kernels;
+    adl_staging *staging;     /* NULL unless the device is a discrete GPU */
     atomic_size_t references; /* the open handle, and each buffer and stopwatch */
     atomic_bool closed;
     bool is_default;
@@ -38,7 +39,6 @@ struct adl_device {
     adl_scratch_pool *scratch;
     adl_queued_write *oldest_write, *newest_write;
     adl_mapping *mappings;
-    adl_staging *staging;
     adl_stopwatch *listeners; /* the running stopwatches that list kernels */
     adl_clock clock;
     size_t local_memory_granted, local_memory_refused;
@@ -113,12 +113,16 @@ adl_status adl_write_as(const char *call, adl_span to, const void *from);
 void adl_reap_writes(adl_device *device, bool all);
 void adl_forget_mappings(adl_buffer *buffer);
 
-/* staging.c. Inside a job, moves the span to or from ordinary memory through pinned memory, and
- * waits. Returns false, having done nothing, if pinned memory cannot be had. */
-typedef enum adl_direction { ADL_TO_DEVICE, ADL_TO_HOST } adl_direction;
-bool adl_staging_pays(const adl_device *device, size_t size);
-bool adl_stage(adl_span span, void *host, adl_direction direction, cl_int *error);
+/* staging.c */
+void adl_staging_create(adl_device *device);
 void adl_staging_destroy(adl_device *device);
+/* Inside a job, moves the span to or from ordinary memory through pinned memory, and waits. Returns
+ * false, having done nothing, where that does not pay or pinned memory cannot be had. */
+typedef enum adl_direction { ADL_TO_DEVICE, ADL_TO_HOST } adl_direction;
+bool adl_stage(adl_span span, void *host, adl_direction direction, cl_int *error);
+/* Pinned memory for one small read at a time to land in; or NULL. */
+void *adl_inbox_claim(adl_device *device, size_t size);
+void adl_inbox_release(adl_device *device);
 
 /* kernel.c */
 adl_kernel_table *adl_kernel_table_create(void);

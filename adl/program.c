@@ -104,19 +104,6 @@ static void store_binary(const adl_device *device, adl_key key, cl_program progr
     free(binaries[ours]);
 }
 
-static cl_int read_log(const adl_device *device, cl_program program, char **log) {
-    size_t size = 0;
-    cl_int error = clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    if (error) return error;
-    char *padded = calloc(size + 1, 1);
-    if (!padded) return CL_OUT_OF_HOST_MEMORY;
-    error =
-        clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size + 1, padded, NULL);
-    if (!error) *log = adl_trimmed(padded);
-    free(padded);
-    return error || *log ? error : CL_OUT_OF_HOST_MEMORY;
-}
-
 static cl_int build(const adl_device *device, const char *text, const char *options,
                     cl_program *result, char **log) {
     const bool cached = worth_caching(device, text, options);
@@ -130,7 +117,8 @@ static cl_int build(const adl_device *device, const char *text, const char *opti
         if (!error && cached) store_binary(device, key, program);
     }
     const bool built = !error;
-    if (built || error == CL_BUILD_PROGRAM_FAILURE) error = read_log(device, program, log);
+    if (built || error == CL_BUILD_PROGRAM_FAILURE)
+        error = adl_read_build_log(program, device->id, text, log);
     if (built && !error) {
         *result = program;
     } else {

@@ -10,4 +10,7 @@
 adl_status adl_program_build(const char *call, const adl_device *device,
                              const adl_kernel_desc *desc, cl_program *program, char **log);
 
+/* The compiler's log of a program made of `text`, for the caller to free. */
+cl_int adl_read_build_log(cl_program program, cl_device_id device, const char *text, char **log);
+
 #endif

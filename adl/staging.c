@@ -1,24 +1,32 @@
-/* Large transfers between ordinary memory and a discrete GPU. The bus is ten times faster from
- * pinned memory, and faster than one thread can copy. So several lanes, a thread each, carry
- * chunks through two pinned slots: while the bus works on one slot, the thread copies the other. */
+/* Transfers between ordinary memory and a discrete GPU. The bus is many times faster from pinned
+ * memory, and faster than one thread can copy. So several lanes, a thread each, carry a large
+ * transfer through two pinned slots: while the bus works on one, the thread copies the other. A
+ * small read lands in a pinned inbox, which halves its latency. */
 #include "internal.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* GB/s up and down on an H100, for 1 GiB: 26 and 23 with 4 lanes, 45 and 32 with 8, 47 and 48 with
- * 12. A single lane is no faster than the driver. */
+/* GB/s up and down on an H100, for 1 GiB: 26 and 23 with 4 lanes, 45 and 32 with 8, 40 to 47 and
+ * 33 to 48 with 12. A single lane is no faster than the driver. */
 enum {
     MIN_STAGED_SIZE = 8 << 20,
     SLOT_SIZE = 2 << 20,
+    INBOX_SIZE = 1 << 20,
     MIN_CHUNK_SIZE = 256 << 10,
     SIZE_PER_LANE = 4 << 20 /* less than this does not repay starting a thread */
 };
 
+typedef struct pinned {
+    cl_mem memory;
+    char *bytes;
+} pinned;
+
 struct adl_staging {
-    size_t max_lanes, lane_count;
-    cl_mem memory[ADL_MAX_THREADS];
-    char *slots[ADL_MAX_THREADS];
+    size_t max_lanes;
+    pinned lanes[ADL_MAX_THREADS]; /* under the device's mutex */
+    pinned inbox;
+    atomic_bool inbox_claimed;
 };
 
 /* What the lanes of one transfer share. */
@@ -86,41 +94,37 @@ static void run_lane(void *item) {
     land_chunk(way, &parts[turn ^ 1]);
 }
 
-static bool add_lane(const adl_device *device) {
-    const size_t size = 2 * (size_t)SLOT_SIZE;
+static bool pin(const adl_device *device, size_t size, pinned *block) {
     cl_int error = CL_SUCCESS;
     cl_mem memory = clCreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, size, NULL, &error);
     if (error) return false;
-    char *slots = clEnqueueMapBuffer(device->private_queue, memory, CL_TRUE,
+    char *bytes = clEnqueueMapBuffer(device->private_queue, memory, CL_TRUE,
                                      CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, &error);
     if (error) {
         clReleaseMemObject(memory);
         return false;
     }
-    adl_staging *staging = device->staging;
-    staging->memory[staging->lane_count] = memory;
-    staging->slots[staging->lane_count++] = slots;
+    *block = (pinned){memory, bytes};
     return true;
 }
 
-/* Pinning is slow, so lanes are made when first needed, and kept. Returns how many to use. */
-static size_t ready_lanes(adl_device *device, size_t size) {
-    if (!device->staging) {
-        device->staging = calloc(1, sizeof *device->staging);
-        if (!device->staging) return 0;
-        device->staging->max_lanes = adl_smaller(adl_processor_count(), ADL_MAX_THREADS);
-    }
-    const adl_staging *staging = device->staging;
-    const size_t wanted = adl_smaller(size / SIZE_PER_LANE, staging->max_lanes);
-    while (staging->lane_count < wanted) {
-        if (!add_lane(device)) return staging->lane_count;
-    }
-    return wanted;
+static void unpin(const adl_device *device, const pinned *block) {
+    if (!block->memory) return;
+    clEnqueueUnmapMemObject(device->private_queue, block->memory, block->bytes, 0, NULL, NULL);
+    clFinish(device->private_queue);
+    clReleaseMemObject(block->memory);
 }
 
-bool adl_staging_pays(const adl_device *device, size_t size) {
-    return size >= MIN_STAGED_SIZE && device->info.kind == ADL_DEVICE_GPU &&
-           !device->info.shares_host_memory;
+/* Pinning is slow, so lanes are made when first needed, and kept. Returns how many to use. */
+static size_t ready_lanes(const adl_device *device, size_t size) {
+    adl_staging *staging = device->staging;
+    if (!staging || size < MIN_STAGED_SIZE) return 0;
+    const size_t wanted = adl_smaller(size / SIZE_PER_LANE, staging->max_lanes);
+    for (size_t i = 0; i < wanted; i++) {
+        pinned *slots = &staging->lanes[i];
+        if (!slots->memory && !pin(device, 2 * SLOT_SIZE, slots)) return i;
+    }
+    return wanted;
 }
 
 bool adl_stage(adl_span span, void *host, adl_direction direction, cl_int *error) {
@@ -140,22 +144,37 @@ bool adl_stage(adl_span span, void *host, adl_direction direction, cl_int *error
                  .chunk_size = chunk_size,
                  .direction = direction};
     lane lanes[ADL_MAX_THREADS];
-    for (size_t i = 0; i < lane_count; i++) lanes[i] = (lane){&way, device->staging->slots[i]};
+    for (size_t i = 0; i < lane_count; i++)
+        lanes[i] = (lane){&way, device->staging->lanes[i].bytes};
     adl_run_parallel(run_lane, lanes, sizeof *lanes, lane_count);
     *error = way.error;
     if (*error) clFinish(device->queue); /* nothing may be left reading a slot */
     return true;
 }
 
-void adl_staging_destroy(adl_device *device) {
+void *adl_inbox_claim(adl_device *device, size_t size) {
     adl_staging *staging = device->staging;
-    if (!staging) return;
-    for (size_t i = 0; i < staging->lane_count; i++) {
-        clEnqueueUnmapMemObject(device->private_queue, staging->memory[i], staging->slots[i], 0,
-                                NULL, NULL);
-    }
-    clFinish(device->private_queue);
-    for (size_t i = 0; i < staging->lane_count; i++) clReleaseMemObject(staging->memory[i]);
-    free(staging);
+    if (!staging || !staging->inbox.bytes || size > INBOX_SIZE) return NULL;
+    return atomic_exchange(&staging->inbox_claimed, true) ? NULL : staging->inbox.bytes;
+}
+
+void adl_inbox_release(adl_device *device) {
+    device->staging->inbox_claimed = false;
+}
+
+/* Transfers work without any of this, so a failure is not reported. */
+void adl_staging_create(adl_device *device) {
+    if (device->info.kind != ADL_DEVICE_GPU || device->info.shares_host_memory) return;
+    device->staging = calloc(1, sizeof *device->staging);
+    if (!device->staging) return;
+    device->staging->max_lanes = adl_smaller(adl_processor_count(), ADL_MAX_THREADS);
+    pin(device, INBOX_SIZE, &device->staging->inbox);
+}
+
+void adl_staging_destroy(adl_device *device) {
+    if (!device->staging) return;
+    unpin(device, &device->staging->inbox);
+    for (size_t i = 0; i < ADL_MAX_THREADS; i++) unpin(device, &device->staging->lanes[i]);
+    free(device->staging);
     device->staging = NULL;
 }

@@ -78,35 +78,28 @@ static adl_status leave_and_wait(const char *call, adl_device *device, const cha
     return status ? status : adl_check_cl(call, doing, error);
 }
 
-static adl_status transfer(const char *call, adl_span span, void *host, adl_direction direction) {
-    const bool writing = direction == ADL_TO_DEVICE;
-    adl_status status = check_span(call, span, writing ? "to" : "from");
+/* Checks a transfer, and enters a job for it unless it is empty. */
+static adl_status begin_transfer(const char *call, adl_span span, const char *span_name,
+                                 const void *host, const char *host_name) {
+    const adl_status status = check_span(call, span, span_name);
     if (status || !span.count) return status;
-    if (!host) return adl_fail_null(call, writing ? "from" : "to");
-    adl_device *device = span.buffer->device;
-    const size_t offset = adl_span_offset(span);
-    const size_t size = adl_span_size(span);
-    status = adl_enter(call, device);
-    if (status) return status;
-
-    cl_int error = CL_SUCCESS;
-    cl_event done = NULL;
-    if (writing && size <= ADL_MAX_QUEUED_WRITE) {
-        error = queue_write(span, host);
-    } else if (!adl_staging_pays(device, size) || is_pinned(device, host) ||
-               !adl_stage(span, host, direction, &error)) {
-        cl_mem memory = span.buffer->memory;
-        cl_command_queue queue = device->queue;
-        error = writing
-                    ? clEnqueueWriteBuffer(queue, memory, false, offset, size, host, 0, NULL, &done)
-                    : clEnqueueReadBuffer(queue, memory, false, offset, size, host, 0, NULL, &done);
-    }
-    return leave_and_wait(call, device, writing ? "writing a buffer" : "reading a buffer", error,
-                          done);
+    return host ? adl_enter(call, span.buffer->device) : adl_fail_null(call, host_name);
 }
 
 adl_status adl_write_as(const char *call, adl_span to, const void *from) {
-    return transfer(call, to, (void *)from, ADL_TO_DEVICE);
+    const adl_status status = begin_transfer(call, to, "to", from, "from");
+    if (status || !to.count) return status;
+    adl_device *device = to.buffer->device;
+    const size_t size = adl_span_size(to);
+    cl_int error = CL_SUCCESS;
+    cl_event done = NULL;
+    if (size <= ADL_MAX_QUEUED_WRITE) {
+        error = queue_write(to, from);
+    } else if (is_pinned(device, from) || !adl_stage(to, (void *)from, ADL_TO_DEVICE, &error)) {
+        error = clEnqueueWriteBuffer(device->queue, to.buffer->memory, CL_FALSE,
+                                     adl_span_offset(to), size, from, 0, NULL, &done);
+    }
+    return leave_and_wait(call, device, "writing a buffer", error, done);
 }
 
 adl_status adl_write(adl_span to, const void *from) {
@@ -114,7 +107,23 @@ adl_status adl_write(adl_span to, const void *from) {
 }
 
 adl_status adl_read(adl_span from, void *to) {
-    return transfer(__func__, from, to, ADL_TO_HOST);
+    adl_status status = begin_transfer(__func__, from, "from", to, "to");
+    if (status || !from.count) return status;
+    adl_device *device = from.buffer->device;
+    const size_t size = adl_span_size(from);
+    cl_int error = CL_SUCCESS;
+    cl_event done = NULL;
+    const bool pinned = is_pinned(device, to);
+    void *inbox = pinned ? NULL : adl_inbox_claim(device, size);
+    if (pinned || inbox || !adl_stage(from, to, ADL_TO_HOST, &error)) {
+        error =
+            clEnqueueReadBuffer(device->queue, from.buffer->memory, CL_FALSE, adl_span_offset(from),
+                                size, inbox ? inbox : to, 0, NULL, &done);
+    }
+    status = leave_and_wait(__func__, device, "reading a buffer", error, done);
+    if (inbox && !status) memcpy(to, inbox, size);
+    if (inbox) adl_inbox_release(device);
+    return status;
 }
 
 static adl_status check_copy(const char *call, adl_span from, adl_span to) {

@@ -242,6 +242,7 @@ static void a_buffer_lies_over_host_memory(void **state) {
 
 static void a_lack_of_memory_shows_at_once(void **state) {
     (void)state;
+    skip_on("Oclgrind", "needs no first use");
     adl_buffer *buffer = NULL;
     const size_t too_many = (size_t)adl_device_describe(test_device())->max_buffer_size + 1;
     assert_fails(adl_buffer_create(test_device(), ADL_U8, too_many, &buffer), ADL_E_MEMORY,

@@ -2,6 +2,7 @@
 #include "support/process.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 enum { THREADS = 8, ROUNDS = 40, COUNT = 1000 };
 
@@ -48,6 +49,10 @@ static void eight_threads_share_a_device_and_a_build(void **state) {
     (void)state;
     skip_on("Oclgrind", "is not thread-safe");
     static worker workers[THREADS];
+    disguise.type = CL_DEVICE_TYPE_GPU; /* so that their reads compete for pinned memory */
+    /* That disguise also turns the disk cache on, which must stay out of the user's. */
+    const path cache = make_folder();
+    setenv("ADL_CACHE_DIR", cache.text, 1);
     adl_device *device = open_device();
     adl_stopwatch *watch = NULL;
     assert_ok(
@@ -74,6 +79,8 @@ static void eight_threads_share_a_device_and_a_build(void **state) {
     assert_int_equal(adl_stopwatch_kernel_count(watch), 2 * THREADS * ROUNDS);
     adl_stopwatch_release(watch);
     adl_device_close(device);
+    unsetenv("ADL_CACHE_DIR");
+    remove_folder(&cache);
 }
 
 typedef struct reader {

@@ -1,5 +1,6 @@
 /* The kernel manager. */
 #include "fixture.h"
+#include "support/process.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -91,11 +92,21 @@ static void a_rejected_program_keeps_its_whole_log(void **state) {
         adl_kernel *kernel = NULL;
         adl_fail(ADL_E_ARGUMENT, "another error");
         assert_fails(adl_kernel_get(test_device(), desc, &kernel), ADL_E_BUILD, "0_14");
-        assert_non_null(strstr(adl_last_error(), "source:15:"));
+        assert_matches(adl_last_error(), "source:1:.*source:15:");
         assert_null(kernel);
     }
     assert_int_equal(seen.source_builds, 1);
     free(source);
+}
+
+static void a_log_that_counts_the_whole_text_is_put_right(void **state) {
+    (void)state;
+    adl_kernel *kernel = NULL;
+    const adl_kernel_desc *desc = ADL_KERNEL(.name = "f", .defines = "A", .prelude = "\none",
+                                             .source = "two\n#line 40 \"part.cl\"\n\nthree");
+    disguise.build_log = "<kernel>:4:1: one\n<kernel>:7:1: two\n<kernel>:10:1: three\n";
+    assert_fails(adl_kernel_get(test_device(), desc, &kernel), ADL_E_BUILD,
+                 "prelude:2:1: one\nsource:1:1: two\npart.cl:41:1: three");
 }
 
 static void a_passing_fault_is_not_remembered(void **state) {
@@ -141,6 +152,7 @@ int main(void) {
         DEVICE_TEST(defines_prelude_and_options_each_count),
         DEVICE_TEST(a_file_is_read_at_every_call),
         DEVICE_TEST(a_rejected_program_keeps_its_whole_log),
+        DEVICE_TEST(a_log_that_counts_the_whole_text_is_put_right),
         DEVICE_TEST(a_passing_fault_is_not_remembered),
         DEVICE_TEST(wrong_calls_are_refused),
     };

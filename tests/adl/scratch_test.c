@@ -176,10 +176,10 @@ static void a_failed_take_takes_nothing(void **state) {
     adl_span spans[2] = {{0}};
     const adl_scratch_piece pieces[] = {{&spans[0], 1, ADL_U8}, {&spans[1], KIB, ADL_U32}};
     assert_ok(adl_job_begin(device));
-    disguise.write_error = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    disguise.create_error = CL_MEM_OBJECT_ALLOCATION_FAILURE;
     assert_fails(adl_scratch_take(device, pieces, 2), ADL_E_MEMORY, "no room");
     assert_false(adl_span_present(spans[0]));
-    disguise.write_error = 0;
+    disguise.create_error = 0;
     take_and_check(device, pieces, 2);
     assert_ok(adl_job_end(device, ADL_SUCCESS));
     assert_int_equal(adl_scratch_held(device), adl_scratch_size(pieces, 2));

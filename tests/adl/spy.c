@@ -163,6 +163,13 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *ids
     return error ? error : disguise.build_error;
 }
 
+cl_int clGetProgramBuildInfo(cl_program program, cl_device_id id, cl_program_build_info what,
+                             size_t room, void *to, size_t *size) {
+    const char *log = what == CL_PROGRAM_BUILD_LOG ? disguise.build_log : NULL;
+    if (log) return answer(log, strlen(log) + 1, room, to, size);
+    return REAL(clGetProgramBuildInfo)(program, id, what, room, to, size);
+}
+
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t *offset, const size_t *size, const size_t *group,
                               cl_uint wait_count, const cl_event *waits, cl_event *event) {

@@ -19,7 +19,7 @@ typedef enum spy_stamps { STAMPS_AS_THEY_ARE, STAMPS_MISSING, STAMPS_MADE_UP } s
 /* Zero leaves each thing as it is. */
 typedef struct spy_disguise {
     cl_device_type type; /* a GPU also has memory of its own */
-    const char *driver_version, *extensions;
+    const char *driver_version, *extensions, *build_log;
     cl_ulong max_buffer_size, local_memory;
     spy_stamps stamps;
     bool no_devices;

@@ -1,0 +1,58 @@
+/* NVIDIA's compiler takes no notice of #line, and counts lines through the whole text, which it
+ * calls <kernel>. Its log is put back in terms of the files that the text was made of. */
+#include "program.h"
+#include "text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define WHOLE_TEXT "<kernel>:"
+enum { MAX_NAME = 255, MAX_PLACE = MAX_NAME + 32 };
+
+/* Writes "file:line" for a line of the whole text, and returns its length. */
+static size_t write_place(char *to, const char *text, unsigned long wanted) {
+    const char *name = "source";
+    size_t name_length = strlen(name);
+    unsigned long line = 1;
+    for (const char *end; wanted > 1 && (end = strchr(text, '\n')); wanted--, text = end + 1) {
+        line++;
+        if (strncmp(text, "#line ", 6) != 0) continue;
+        char *rest = NULL;
+        line = strtoul(text + 6, &rest, 10);
+        if (strncmp(rest, " \"", 2) != 0) continue;
+        name = rest + 2;
+        name_length = adl_smaller(strcspn(name, "\"\n"), MAX_NAME);
+    }
+    return (size_t)snprintf(to, MAX_PLACE, "%.*s:%lu", (int)name_length, name, line);
+}
+
+static char *with_places(const char *log, const char *text) {
+    size_t room = strlen(log) + 1;
+    for (const char *at = log; (at = strstr(at, WHOLE_TEXT)); at++) room += MAX_PLACE;
+    char *result = calloc(room, 1);
+    for (char *to = result; to && *log;) {
+        if (strncmp(log, WHOLE_TEXT, strlen(WHOLE_TEXT)) == 0) {
+            char *rest = NULL;
+            to += write_place(to, text, strtoul(log + strlen(WHOLE_TEXT), &rest, 10));
+            log = rest;
+        } else {
+            *to++ = *log++;
+        }
+    }
+    return result;
+}
+
+cl_int adl_read_build_log(cl_program program, cl_device_id device, const char *text, char **log) {
+    size_t size = 0;
+    cl_int error = clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    if (error) return error;
+    char *given = calloc(size + 1, 1);
+    if (!given) return CL_OUT_OF_HOST_MEMORY;
+    error = clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size + 1, given, NULL);
+    char *placed = error ? NULL : with_places(given, text);
+    *log = placed ? adl_trimmed(placed) : NULL;
+    free(placed);
+    free(given);
+    return error || *log ? error : CL_OUT_OF_HOST_MEMORY;
+}
