@@ -71,6 +71,7 @@ bool adl_call_planning(adl_call *call) {
     }
     call->status = ADL_SUCCESS;
     call->misfit = call->can_shrink = false;
+    call->tuning.extra_halvings = 0;
     call->piece_count = 0;
     return true;
 }

@@ -44,6 +44,15 @@ bool adl_call_holds(const adl_call *call, size_t local_memory) {
            adl_device_grants_local_memory(call->device, steps * LOCAL_MEMORY_STEP);
 }
 
+uint32_t adl_call_fit_items(adl_call *call, uint32_t items, size_t item_bytes, size_t fixed_bytes) {
+    uint32_t halvings = 0;
+    items = adl_call_items(call, items);
+    for (; items > 1 && !adl_call_holds(call, items * item_bytes + fixed_bytes); items /= 2)
+        halvings++;
+    if (halvings > call->tuning.extra_halvings) call->tuning.extra_halvings = halvings;
+    return items;
+}
+
 static void check_local_memory(adl_call *call, const char *name, size_t local_memory) {
     if (!adl_call_ok(call) || adl_call_holds(call, local_memory)) return;
     adl_call_fail(call, ADL_E_UNSUPPORTED, "%s needs %zu bytes of local memory", name,
@@ -52,9 +61,9 @@ static void check_local_memory(adl_call *call, const char *name, size_t local_me
 }
 
 static void check_group_size(adl_call *call, const adl_kernel_info *built, uint32_t threads) {
-    /* NVIDIA's driver answers 256 for a kernel that runs in groups of 1,024. */
-    const size_t most =
-        call->info->compute_capability ? call->info->max_group_size : built->max_group_size;
+    /* NVIDIA's driver answers 256 for every kernel, and rusticl 32, yet both run larger groups. */
+    const bool understated = call->info->compute_capability || call->tuning.short_loops;
+    const size_t most = understated ? call->info->max_group_size : built->max_group_size;
     if (!adl_call_ok(call) || threads <= most) return;
     adl_call_fail(call, ADL_E_UNSUPPORTED, "%s needs work-groups of %u, but fits only %zu",
                   built->name, threads, most);

@@ -35,6 +35,10 @@ adl_step adl_call_kernel(adl_call *call, const adl_program *program, const char 
 /* A tile's items for each work-item: `items`, halved as often as this turn of planning asks. */
 uint32_t adl_call_items(adl_call *call, uint32_t items);
 
+/* The same, and halved further until local memory holds `item_bytes` for each, and `fixed_bytes`.
+ */
+uint32_t adl_call_fit_items(adl_call *call, uint32_t items, size_t item_bytes, size_t fixed_bytes);
+
 /* Whether a kernel may declare this much local memory. */
 bool adl_call_holds(const adl_call *call, size_t local_memory);
 

@@ -159,7 +159,7 @@ void adl_tuning_report(const adl_choice *choice) {
     last_tuning = (adl_tuning){.row = row_names[choice->row],
                                .warp = has_warps ? warp_names[choice->warp] : "none",
                                .warp_size = has_warps ? choice->warp_size : 1,
-                               .halvings = choice->halvings};
+                               .halvings = choice->halvings + choice->extra_halvings};
 }
 
 const adl_tuning *adl_last_tuning(void) {

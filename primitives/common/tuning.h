@@ -18,7 +18,8 @@ typedef struct adl_choice {
     adl_row row;
     adl_warp warp;
     uint32_t warp_size;
-    uint32_t halvings;
+    uint32_t halvings;       /* of every tile of the plan */
+    uint32_t extra_halvings; /* the most of any one, beyond those */
     bool forced;
     /* The driver silently ends a work-item's loops after 65,535 turns in all, so a plan must give
      * none more than ADL_SHORT_RUN elements to visit. */

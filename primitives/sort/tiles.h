@@ -4,35 +4,42 @@
 
 #include "sort/engine.h"
 
+/* A kernel and its grid. With no groups it is not launched. */
+typedef struct adl_stage {
+    adl_step step;
+    size_t groups;
+} adl_stage;
+
 typedef struct adl_tile_sort {
     adl_program base; /* the defines that all its programs share */
+    uint32_t places;  /* the digits of a key */
     adl_span spare_keys, spare_values, control;
 
-    /* Counting every digit, and planning from the counts. */
-    adl_step count, plan;
+    /* A whole input starts with a count of every digit, and a plan made from the counts. */
+    adl_stage count, plan;
     adl_span digit_counts;
-    size_t counting_groups;
+
+    /* A caller's segments start by being told apart by their lengths. */
+    adl_stage plan_segments, tiny_segments;
+    size_t segment_count, segment_length, segment_batch;
 
     /* Passes by look-back. */
-    adl_step sweep;
+    adl_stage sweep;
     adl_span states;
-    size_t sweeping_groups;
+    uint32_t steps_per_sweep;
 
     /* Passes by runs. */
-    adl_step count_runs, sum_runs, scatter_runs;
+    adl_stage count_runs, sum_runs, scatter_runs;
     adl_span runs, run_counts;
     size_t run_room, run_length;
+    uint32_t run_steps;
 
     /* Finishing, a work-group to a segment. */
-    adl_step cut, long_segments, finish;
+    adl_stage cut, long_segments, finish;
     adl_span lists;
+    size_t probe_spacing;
     size_t short_room, long_room;
     size_t longest_short, longest_long;
-
-    bool in_one_launch; /* the whole input is one short segment */
-
-    /* A caller's segments. */
-    adl_step plan_segments, tiny_segments;
 } adl_tile_sort;
 
 void adl_tile_sort_plan(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort);

@@ -1,0 +1,302 @@
+/* Chooses the tile sort's kernels, grids and scratch, from the count and the types alone. */
+#include "sort/shapes.h"
+#include "sort/tiles.h"
+
+enum {
+    RADIX = 256,
+    CONTROL_BYTES = 128 + 8 * RADIX * 8, /* a sort_control at its largest */
+    WORDS_IN_SEGMENT = 3,
+    WORDS_IN_RUN = 6,
+    REGISTERS_PER_UNIT = 65536,
+    MOST_REGISTERS = 255,
+    MOST_RUNS = 1024,
+    /* Up to this length, comparing a segment's keys beats giving it a work-group. */
+    TINY = 192,
+    TINY_ITEMS = 8,
+    /* One work-group sorts this share of the input in about the time that all take for the lot. */
+    LONGEST_SHARE = 192,
+    /* Above this count launches hardly matter, and each pass gets its own line in a stopwatch. */
+    MOST_FUSED = 1 << 25
+};
+
+typedef struct planner {
+    adl_call *call;
+    const adl_sort_job *job;
+    adl_tile_sort *sort;
+    const adl_sort_shapes *shapes;
+    size_t count;
+    size_t pair_bytes; /* of an element with its value */
+} planner;
+
+static adl_type index_type(const planner *at) {
+    return at->sort->base.wide ? ADL_U64 : ADL_U32;
+}
+
+static bool preparing(const planner *at) {
+    return at->call->flags & ADL_PREPARE;
+}
+
+static size_t tile_of(adl_tile_shape shape) {
+    return (size_t)shape.threads * shape.items;
+}
+
+static size_t resident_groups(const planner *at, adl_tile_shape shape) {
+    return (size_t)at->call->info->compute_units * shape.groups_per_unit;
+}
+
+/* Many more groups than fit at once, so that the device evens out segments of any lengths. */
+static size_t groups_for_list(const planner *at, adl_tile_shape shape, size_t room) {
+    return at->call->tuning.short_loops ? room : adl_min(room, 8 * resident_groups(at, shape));
+}
+
+static adl_program program_of(const planner *at, const char *source, uint32_t threads) {
+    adl_program program = at->sort->base;
+    program.source = source;
+    program.threads = threads;
+    return program;
+}
+
+static adl_program shaped_program(const planner *at, const char *source, adl_tile_shape shape) {
+    adl_program program = program_of(at, source, shape.threads);
+    const size_t registers = REGISTERS_PER_UNIT / (shape.threads * shape.groups_per_unit) / 8 * 8;
+    program.registers = (uint32_t)adl_min(registers, MOST_REGISTERS);
+    adl_define(&program, "ITEMS", shape.items);
+    return program;
+}
+
+static adl_stage stage_of(const planner *at, const adl_program *program, const char *name,
+                          size_t groups) {
+    return (adl_stage){adl_call_kernel(at->call, program, name), groups};
+}
+
+/* The local memory beside a tile: each warp's counters, and a little more. */
+static size_t beside_tile(const planner *at, uint32_t threads) {
+    return (threads / at->call->tuning.warp_size + 2) * RADIX * sizeof(uint32_t);
+}
+
+static adl_tile_shape fitted_pass(const planner *at, adl_tile_shape shape) {
+    shape.items = adl_call_fit_items(at->call, shape.items, shape.threads * at->pair_bytes,
+                                     beside_tile(at, shape.threads));
+    return shape;
+}
+
+static void plan_survey(const planner *at) {
+    adl_call *call = at->call;
+    const bool nvidia = call->tuning.row == ADL_ROW_NVIDIA;
+    const size_t counters = (size_t)at->job->key.size * RADIX;
+    const size_t column_bytes = counters * sizeof(uint32_t);
+    size_t columns = adl_min(32, (nvidia ? 128 << 10 : 16 << 10) / column_bytes);
+    while (columns > 1 && !adl_call_holds(call, columns * column_bytes)) columns /= 2;
+
+    const uint32_t threads = nvidia && call->info->max_group_size >= 1024 ? 1024 : RADIX;
+    adl_program program = program_of(at, adl_sort_survey_cl, threads);
+    adl_define(&program, "COLUMNS", columns);
+
+    /* Few groups, since the plan sums their counts by itself; but their counters are 32 bits. */
+    const size_t filling = adl_min(call->info->compute_units * (nvidia ? 1U : 4U), 1024);
+    const size_t useful = adl_ceil_div(at->count, (size_t)threads * 8);
+    const size_t longest = (size_t)threads * (call->tuning.short_loops ? 2048 : 1 << 20);
+    const size_t groups = adl_max(adl_min(filling, useful), adl_ceil_div(at->count, longest));
+    at->sort->count = stage_of(at, &program, "sort_count", groups);
+    at->sort->plan = stage_of(at, &program, "sort_plan", 1);
+    adl_call_scratch(call, &at->sort->digit_counts, ADL_U32, groups * counters);
+}
+
+/* Returns how many tiles `count` elements make. */
+static size_t plan_sweep_in(const planner *at, adl_tile_shape shape, size_t count) {
+    shape = fitted_pass(at, shape);
+    const size_t tiles = adl_ceil_div(count, tile_of(shape));
+    const adl_program program = shaped_program(at, adl_sort_sweep_cl, shape);
+    at->sort->sweep =
+        stage_of(at, &program, "sort_sweep", adl_min(tiles, resident_groups(at, shape)));
+    return tiles;
+}
+
+static void plan_sweep(const planner *at) {
+    const adl_tile_shape large = at->shapes->pass;
+    const size_t small = resident_groups(at, large) * tile_of(large) / 2;
+    size_t tiles = 0;
+    if (at->count <= small || preparing(at)) {
+        tiles = plan_sweep_in(at, at->shapes->small_pass, adl_min(at->count, small));
+    }
+    if (at->count > small) tiles = adl_max(tiles, plan_sweep_in(at, large, at->count));
+
+    const bool fused = at->call->tuning.warp == ADL_WARP_PTX && at->count <= MOST_FUSED;
+    at->sort->steps_per_sweep = fused ? at->sort->places : 1;
+    adl_call_scratch(at->call, &at->sort->states, ADL_RECORD(16),
+                     tiles * RADIX * adl_type_size(index_type(at)) / 16);
+}
+
+/* Each of the `segments` may end in a short run. */
+static void plan_runs(const planner *at, size_t segments) {
+    adl_tile_sort *sort = at->sort;
+    const adl_tile_shape shape = fitted_pass(at, at->shapes->pass);
+    const size_t tiles = adl_ceil_div(at->count, tile_of(shape));
+    const size_t least_runs = at->call->tuning.short_loops ? tiles / 32 : 1;
+    const size_t runs = adl_max(adl_min(tiles, MOST_RUNS), least_runs);
+    sort->run_length = adl_ceil_div(tiles, runs) * tile_of(shape);
+    sort->run_room = runs + segments;
+
+    const adl_program program = shaped_program(at, adl_sort_runs_cl, shape);
+    sort->count_runs = stage_of(at, &program, "sort_count_runs", sort->run_room);
+    sort->sum_runs = stage_of(at, &program, "sort_sum_runs", RADIX);
+    sort->scatter_runs = stage_of(at, &program, "sort_scatter_runs", sort->run_room);
+    adl_call_scratch(at->call, &sort->run_counts, index_type(at), RADIX * (sort->run_room + 1));
+}
+
+/* For one segment, until there are lists. */
+static void plan_finish_in(const planner *at, adl_tile_shape shape) {
+    uint32_t origin_bits = 0;
+    while ((tile_of(shape) - 1) >> origin_bits) origin_bits++;
+    adl_program program = shaped_program(at, adl_sort_finish_cl, shape);
+    adl_define(&program, "ORIGIN_BITS", origin_bits);
+    at->sort->finish = stage_of(at, &program, "sort_finish", 1);
+    at->sort->longest_short = at->sort->longest_long = tile_of(shape);
+}
+
+/* An element that is being finished has a tag beside it. */
+static size_t finishing_bytes(const planner *at, uint32_t threads) {
+    return threads * (at->pair_bytes + sizeof(uint32_t));
+}
+
+static void plan_finish(const planner *at) {
+    adl_tile_shape shape = at->shapes->finish;
+    shape.items =
+        2 * adl_call_fit_items(at->call, shape.items / 2, 2 * finishing_bytes(at, shape.threads),
+                               beside_tile(at, shape.threads));
+    plan_finish_in(at, shape);
+}
+
+/* On NVIDIA, one group of the greatest size sorts a small input sooner than five launches would.
+ * True if the input fits one. */
+static bool plan_lone_group(const planner *at) {
+    static const adl_tile_shape shapes[] = {{1024, 4, 1}, {1024, 10, 1}, {1024, 18, 1}};
+    if (at->call->tuning.warp != ADL_WARP_PTX || at->call->tuning.halvings) return false;
+    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+        const adl_tile_shape shape = shapes[i];
+        const bool fits = at->count <= tile_of(shape);
+        if (!fits && !preparing(at)) continue;
+        const size_t bytes = shape.items * finishing_bytes(at, shape.threads);
+        if (!adl_call_holds(at->call, bytes + beside_tile(at, shape.threads))) break;
+        plan_finish_in(at, shape);
+        if (fits) return true;
+    }
+    return false;
+}
+
+/* The longest segment that a work-group is given by itself, however small the input. */
+static size_t least_longest_long(const planner *at) {
+    return (at->call->tuning.short_loops ? 4 : 16) * at->sort->longest_short;
+}
+
+static void plan_long_segments(const planner *at) {
+    adl_tile_sort *sort = at->sort;
+    const size_t share = at->call->tuning.short_loops ? 0 : at->count / LONGEST_SHARE;
+    sort->longest_long = adl_max(least_longest_long(at), share);
+    sort->long_room = at->count / sort->longest_short;
+
+    const adl_tile_shape shape = fitted_pass(at, at->shapes->long_pass);
+    const adl_program program = shaped_program(at, adl_sort_long_cl, shape);
+    sort->long_segments =
+        stage_of(at, &program, "sort_long_segments", groups_for_list(at, shape, sort->long_room));
+}
+
+/* Up to `listed` short segments come directly. Splitting a long one adds at most two for each half
+ * of a tile in it, and two more. */
+static void plan_lists(const planner *at, size_t listed) {
+    adl_tile_sort *sort = at->sort;
+    sort->short_room = listed + 6 * (sort->long_room + 1);
+    sort->finish.groups = groups_for_list(at, at->shapes->finish, sort->short_room);
+    adl_call_scratch(at->call, &sort->lists, index_type(at),
+                     WORDS_IN_SEGMENT * (sort->short_room + sort->long_room));
+    adl_call_scratch(at->call, &sort->control, ADL_U8, CONTROL_BYTES);
+}
+
+/* Probes leave a tile some room for the bucket that they fall in, and give every unit work. */
+static void plan_cut(const planner *at) {
+    adl_tile_sort *sort = at->sort;
+    const size_t units = at->call->info->compute_units;
+    const size_t widest = sort->longest_short - sort->longest_short / 8;
+    sort->probe_spacing = adl_min(adl_max(adl_ceil_div(at->count, units), RADIX), widest);
+
+    const size_t probing =
+        adl_ceil_div(adl_ceil_div(at->count, sort->probe_spacing), RADIX / 2 - 1);
+    const size_t most_copying = at->call->tuning.short_loops ? SIZE_MAX : units * 8;
+    const size_t copying = adl_min(adl_ceil_div(at->count, (size_t)RADIX * 8), most_copying);
+    const adl_program program = program_of(at, adl_sort_cut_cl, RADIX);
+    sort->cut = stage_of(at, &program, "sort_cut", adl_max(probing, copying));
+
+    /* Below this, one digit's counts can show that every bucket is short, which saves a launch. */
+    if (at->count > RADIX * (sort->longest_short - sort->longest_short / 16))
+        plan_long_segments(at);
+    plan_lists(at, 2 * (at->count / widest + units + 1));
+}
+
+static void plan_whole(const planner *at) {
+    plan_survey(at);
+    if (at->call->tuning.row == ADL_ROW_NVIDIA) {
+        plan_sweep(at);
+    } else {
+        plan_runs(at, 0);
+        at->sort->run_steps = at->sort->places;
+    }
+    plan_cut(at);
+}
+
+static void plan_tiny_segments(const planner *at) {
+    adl_tile_sort *sort = at->sort;
+    const size_t even =
+        adl_ceil_div(sort->segment_count, (size_t)at->call->info->compute_units * 8);
+    sort->segment_batch = adl_min(adl_max(even, 1), at->call->tuning.short_loops ? 64 : RADIX);
+
+    adl_program program = program_of(at, adl_sort_segments_cl, RADIX);
+    adl_define(&program, "ITEMS", adl_call_items(at->call, TINY_ITEMS));
+    adl_define(&program, "TINY", TINY);
+    sort->plan_segments = stage_of(at, &program, "sort_plan_segments", 1);
+    sort->tiny_segments = stage_of(at, &program, "sort_tiny_segments",
+                                   adl_ceil_div(sort->segment_count, sort->segment_batch));
+}
+
+static void plan_segments(const planner *at) {
+    const adl_sort_job *job = at->job;
+    adl_tile_sort *sort = at->sort;
+    sort->segment_length = adl_min(job->segment_length, at->count);
+    sort->segment_count =
+        job->segments.type ? job->segments.count - 1 : adl_ceil_div(at->count, job->segment_length);
+    const size_t longest = job->segments.type ? at->count : sort->segment_length;
+
+    plan_tiny_segments(at);
+    if (longest > sort->longest_short) plan_long_segments(at);
+    plan_lists(at, adl_min(sort->segment_count, at->count / TINY));
+    if (longest <= TINY) sort->finish.groups = 0;
+
+    /* A smaller call has a lower bar for huge segments, and must find their kernels prepared. */
+    if (longest <= (preparing(at) ? least_longest_long(at) : sort->longest_long)) return;
+    plan_runs(at, at->count / sort->longest_long + 1);
+    sort->run_steps = sort->places + sort->places % 2;
+    adl_call_scratch(at->call, &sort->runs, index_type(at), WORDS_IN_RUN * sort->run_room);
+}
+
+void adl_tile_sort_plan(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort) {
+    const size_t pair_bytes = adl_type_size(job->keys.type) + adl_type_size(job->values.type);
+    const planner at = {
+        call,      job, sort, adl_sort_shapes_for(call->tuning.row, pair_bytes), job->keys.count,
+        pair_bytes};
+    /* A look-back state spends two bits of its index on a mark. */
+    *sort = (adl_tile_sort){.base.wide = adl_is_wide(2 * at.count),
+                            .places = (job->key.bit_count + 7) / 8};
+    adl_define_sort_job(&sort->base, job);
+
+    const bool segmented = job->segments.type || job->segment_length;
+    if (!segmented && plan_lone_group(&at)) return;
+    plan_finish(&at);
+    if (!segmented && at.count <= sort->longest_short) return;
+
+    adl_call_scratch(call, &sort->spare_keys, job->keys.type, at.count);
+    if (job->values.type) adl_call_scratch(call, &sort->spare_values, job->values.type, at.count);
+    if (segmented) {
+        plan_segments(&at);
+    } else {
+        plan_whole(&at);
+    }
+}
