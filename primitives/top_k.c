@@ -154,12 +154,14 @@ static void make_plan(adl_call *call, const top_k_job *job, top_k_plan *plan) {
         adl_arg_span((plan)->chosen.ordinals), adl_arg_span((plan)->chosen.indices),               \
         adl_arg_span((plan)->control)
 
-/* The work-groups that share out `count` places. */
-static size_t groups_for(const adl_call *call, adl_step step, size_t count) {
-    const size_t batches = adl_ceil_div(count, step.threads * shapes[call->tuning.row].items);
+/* The work-groups that suit `count` places, and can share out all the keys if they must. */
+static size_t groups_for(const adl_call *call, const top_k_job *job, const top_k_plan *plan,
+                         size_t count) {
+    const size_t threads = plan->write_result.threads;
+    const size_t batches = adl_ceil_div(count, threads * shapes[call->tuning.row].items);
     const size_t busy = call->info->compute_units * shapes[call->tuning.row].groups_per_unit;
-    const size_t longest_run = call->tuning.short_loops ? ADL_SHORT_RUN : 1 << 20;
-    return adl_max(adl_min(batches, busy), count / (step.threads * longest_run) + 1);
+    const size_t longest_run = call->tuning.short_loops ? ADL_SHORT_RUN : 1 << 23;
+    return adl_max(adl_min(batches, busy), job->keys.count / (threads * longest_run) + 1);
 }
 
 /* Counts by each digit of the ordinals and then of the indices, from the top. Returns the passes.
@@ -190,6 +192,8 @@ static void launch_selection(adl_call *call, const top_k_job *job, const top_k_p
         adl_call_launch(call, plan->choose_threshold, 1, ADL_ARGS(SELECT_ARGS(job, plan)));
         adl_call_launch(call, plan->list_candidates, groups,
                         ADL_ARGS(SELECT_ARGS(job, plan), adl_arg_u32(room)));
+        /* Idle groups cost more in every call than a few groups cost when the sample misleads. */
+        groups = groups_for(call, job, plan, adl_max(room, job->keys.count / 256));
     }
     const uint32_t passes = launch_passes(call, job, plan, groups);
     adl_call_launch(call, plan->list_chosen, groups,
@@ -201,7 +205,7 @@ static void launch_selection(adl_call *call, const top_k_job *job, const top_k_p
 
 /* Lists the chosen in the order of their indices, so that a stable sort settles the ties. */
 static void launch_choice(adl_call *call, const top_k_job *job, const top_k_plan *plan) {
-    const size_t groups = groups_for(call, plan->write_result, job->keys.count);
+    const size_t groups = groups_for(call, job, plan, job->keys.count);
     if (plan->selects) {
         launch_selection(call, job, plan, groups);
     } else {
@@ -213,7 +217,7 @@ static void launch_choice(adl_call *call, const top_k_job *job, const top_k_plan
 
 static void launch(adl_call *call, const top_k_job *job, const top_k_plan *plan) {
     if (job->k) launch_choice(call, job, plan);
-    adl_call_launch(call, plan->write_result, groups_for(call, plan->write_result, job->k),
+    adl_call_launch(call, plan->write_result, groups_for(call, job, plan, job->k),
                     ADL_ARGS(SELECT_ARGS(job, plan), ADL_INDICES_ARGS(job->indices),
                              ADL_INDICES_ARGS(job->found)));
     if (job->k && job->keys_out.type) {

@@ -36,16 +36,16 @@ INLINE void sort_tiny(items run, uint count, key_order order) {
         const ordinals8 own = vload8(0, ordinals + first);
         const ranks8 lanes = (ranks8)(0, 1, 2, 3, 4, 5, 6, 7);
         const uint end = min(first + 8, count);
-        /* A comparison that holds is -1. */
+        /* A comparison that holds is -1, so the ranks count downwards. */
         ranks8 ranks = 0;
-        for (uint i = 0; i < first; i++) ranks -= ordinals[i] <= own;
+        for (uint i = 0; i < first; i++) ranks += ordinals[i] <= own;
         for (uint i = first; i < end; i++) {
-            ranks -= (ordinals[i] < own) | ((ordinals[i] == own) & ((int)(i - first) < lanes));
+            ranks += (ordinals[i] < own) | ((ordinals[i] == own) & ((int)(i - first) < lanes));
         }
-        for (uint i = end; i < count; i++) ranks -= ordinals[i] < own;
+        for (uint i = end; i < count; i++) ranks += ordinals[i] < own;
 
         int places[8];
-        vstore8(convert_int8(ranks), 0, places);
+        vstore8(-convert_int8(ranks), 0, places);
         for (uint i = first; i < end; i++) {
             run.keys[places[i - first]] = keys[i];
             if (HAS_VALUES) run.values[places[i - first]] = values[i];

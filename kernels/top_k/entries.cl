@@ -13,7 +13,7 @@ typedef struct {
 } entry;
 
 INLINE bool comes_before(entry a, entry b) {
-    return a.ordinal < b.ordinal || (a.ordinal == b.ordinal && a.index < b.index);
+    return (a.ordinal < b.ordinal) | ((a.ordinal == b.ordinal) & (a.index < b.index));
 }
 
 typedef struct {

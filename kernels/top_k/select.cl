@@ -91,12 +91,14 @@ KERNEL void choose_threshold(SELECT_PARAMETERS) {
     const float expected = (float)(SAMPLERS * samples_each(length, k) * k) / (float)length;
     const uint wanted = (uint)fmin(expected + 5 * sqrt(expected) + 5, (float)(SAMPLERS - 1));
     for (uint own = get_local_id(0); own < SAMPLERS; own += THREADS) {
+        const entry mine = minima[own];
         uint rank = 0;
+#pragma unroll 8
         for (uint i = 0; i < SAMPLERS; i++) {
-            rank += i < own ? !comes_before(minima[own], minima[i])
-                            : comes_before(minima[i], minima[own]);
+            /* Two groups may have drawn one entry. */
+            rank += comes_before(minima[i], mine) | ((minima[i].index == mine.index) & (i < own));
         }
-        if (rank == wanted) CONTROL->threshold = minima[own];
+        if (rank == wanted) CONTROL->threshold = mine;
     }
 }
 
