@@ -39,16 +39,19 @@ OUT_OF_LINE void find_piece(bucket_reader *reader, piece *found) {
         reader->link = &reader->rest.first->heads[bucket];
         reader->left = bucket_size(reader->rest.first++, bucket);
     }
-    *found = (piece){pool.blocks, min(reader->left, (uint)BLOCK)};
-    reader->left -= found->count;
-    if (found->count == BLOCK) {
-        found->at = block_at(pool.blocks, *reader->link);
+    const uint count = min(reader->left, (uint)BLOCK);
+    size_t place = 0;
+    if (count == BLOCK) {
+        place = (size_t)*reader->link * BLOCK;
         reader->link = &pool.links[*reader->link];
         PREFETCH(reader->link);
-    } else if (found->count) {
+    } else if (count) {
         global const chunk_index *index = reader->rest.first - 1;
-        found->at = items_from(block_at(pool.blocks, index->rest_block), index->rests[bucket]);
+        place = (size_t)index->rest_block * BLOCK + index->rests[bucket];
     }
+    reader->left -= count;
+    found->at = items_from(pool.blocks, place);
+    found->count = count;
 }
 
 INLINE void start_reading(bucket_reader *reader, bucket_source from) {

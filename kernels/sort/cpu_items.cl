@@ -15,8 +15,8 @@
 /* For a hot loop, which then has the registers to itself. */
 #define OUT_OF_LINE static __attribute__((noinline))
 
-/* Runs the statement for each `i` below `count`, testing for the end once in eight turns. Compilers
- * will not do that for a loop that can be left early. */
+/* Runs the statement for each `i` below `count`, testing for the end once in eight turns. Not every
+ * compiler will do that when a pragma asks. */
 #define FOR_EACH_UNROLLED(i, count, statement)                                                     \
     do {                                                                                           \
         size_t i = 0;                                                                              \
