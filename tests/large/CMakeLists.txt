@@ -1,0 +1,14 @@
+add_library(adl-test-claims OBJECT claims.c)
+adl_strict(adl-test-claims)
+target_link_libraries(adl-test-claims PUBLIC adl-test-support)
+adl_embed_kernels(adl-test-claims "${CMAKE_CURRENT_SOURCE_DIR}" claims.cl)
+
+file(GLOB tests CONFIGURE_DEPENDS *_test.c)
+foreach(test IN LISTS tests)
+  adl_test_program(program "${test}")
+  target_link_libraries(${program} PRIVATE adl-test-claims)
+  add_test(NAME ${program} COMMAND ${program})
+  # Each may take most of a GPU's memory.
+  set_tests_properties(${program} PROPERTIES
+    LABELS large RESOURCE_LOCK device_memory SKIP_REGULAR_EXPRESSION "PASSED  . 0 test")
+endforeach()
