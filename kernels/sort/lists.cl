@@ -45,3 +45,21 @@ INLINE void list_segment(segment_lists lists, index_t start, index_t end, uint s
         append_segment(lists.shorts, added);
     }
 }
+
+/* Lists the short buckets that one pass leaves of `whole`, in groups: those that start in one
+ * window. It is called for every digit, and a group's first finds its last by a search. */
+INLINE void list_buckets(segment_lists lists, local const index_t *starts, uint digit, uint window,
+                         segment whole) {
+    const index_t start = starts[digit], window_start = start - (start - whole.start) % window;
+    if (digit > 0 && starts[digit - 1] >= window_start) return;
+
+    uint last = digit;
+    for (uint stride = RADIX / 2; stride; stride /= 2) {
+        if (last + stride < RADIX && starts[last + stride] < window_start + window) last += stride;
+    }
+    /* Only the last bucket can be longer than the window. If it is too long, it goes alone. */
+    const index_t end = last + 1 < RADIX ? starts[last + 1] : whole.end;
+    const index_t middle = end - start > lists.longest_short ? starts[last] : end;
+    list_segment(lists, start, middle, whole.source);
+    list_segment(lists, middle, end, whole.source);
+}

@@ -52,26 +52,6 @@ INLINE uint count_segment(local long_space *space, global const element_t *keys,
     return varying;
 }
 
-/* Lists the buckets that a pass left, small ones together: those that start in one window. The
- * first bucket of each group finds the next group's by a search of `starts`. */
-INLINE void list_buckets(segment_lists lists, local const index_t *starts, uint commonest,
-                         segment whole) {
-    const uint window = max(lists.longest_short - commonest, lists.longest_short / 2);
-    const uint digit = thread_id();
-    const index_t start = starts[digit], window_start = start - (start - whole.start) % window;
-    if (digit > 0 && starts[digit - 1] >= window_start) return;
-
-    uint last = digit;
-    for (uint stride = RADIX / 2; stride; stride /= 2) {
-        if (last + stride < RADIX && starts[last + stride] < window_start + window) last += stride;
-    }
-    /* Only the last bucket can be longer than the window. If it is too long, it goes alone. */
-    const index_t end = last + 1 < RADIX ? starts[last + 1] : whole.end;
-    const index_t middle = end - start > lists.longest_short ? starts[last] : end;
-    list_segment(lists, start, middle, whole.source);
-    list_segment(lists, middle, end, whole.source);
-}
-
 /* The segment's keys differ only in their lowest `places` digits. */
 INLINE void sort_long(local long_space *space, sort_arrays arrays, segment_lists lists, segment own,
                       uint places, key_order order) {
@@ -100,7 +80,9 @@ INLINE void sort_long(local long_space *space, sort_arrays arrays, segment_lists
         copy_elements(pick_array(arrays, own.source), arrays.output, own.start + thread_id(),
                       THREADS, own.end);
     } else if (speaks_for_digit()) {
-        list_buckets(lists, space->tile.shifts, space->commonest[top], own);
+        const uint window =
+            max(lists.longest_short - space->commonest[top], lists.longest_short / 2);
+        list_buckets(lists, space->tile.shifts, thread_id(), window, own);
     }
     local_barrier();
 }

@@ -12,8 +12,7 @@ typedef struct adl_tile_shape {
 typedef struct adl_sort_shapes {
     size_t bytes;
     adl_tile_shape pass;
-    adl_tile_shape small_pass; /* for inputs too small to fill the device otherwise */
-    adl_tile_shape long_pass;  /* for a work-group alone with a long segment */
+    adl_tile_shape small_pass; /* for a small input, and for one work-group with a long segment */
     adl_tile_shape finish;
 } adl_sort_shapes;
 

@@ -10,9 +10,9 @@
 #define KEY_ARG(job) adl_arg_value(&(job)->key, sizeof(adl_key))
 #define LENGTH_ARGS(job) ADL_LENGTH_ARGS((job)->limit, (job)->keys.count)
 #define CONTROL_ARGS(job, sort) LENGTH_ARGS(job), adl_arg_span((sort)->control)
-#define LIST_ARGS(sort)                                                                            \
-    adl_arg_span((sort)->lists), narrow((sort)->short_room), narrow((sort)->long_room),            \
-        narrow((sort)->longest_short)
+#define LIST_ARGS(sort) adl_arg_span((sort)->lists), ROOM_ARGS(sort)
+#define ROOM_ARGS(sort)                                                                            \
+    narrow((sort)->short_room), narrow((sort)->long_room), narrow((sort)->longest_short)
 #define RUN_LIST_ARGS(sort)                                                                        \
     adl_arg_span((sort)->runs), narrow((sort)->run_room), adl_arg_u64((sort)->run_length)
 #define RUN_ARGS(job, sort, step)                                                                  \
@@ -35,12 +35,12 @@ static void launch_survey(adl_call *call, const adl_sort_job *job, const adl_til
 
     const bool in_place = adl_same_span(job->keys, job->keys_out) ||
                           (job->values.type && adl_same_span(job->values, job->values_out));
-    /* Buckets scatter around their likely length. */
-    const size_t bucket_goal = sort->longest_short - sort->longest_short / 32;
+    const adl_span lists = sort->cut.groups ? (adl_span){0} : sort->lists;
     launch(call, sort->plan,
-           ADL_ARGS(LENGTH_ARGS(job), adl_arg_span(sort->digit_counts), narrow(sort->count.groups),
-                    adl_arg_span(sort->control), narrow(bucket_goal),
-                    adl_arg_u64(sort->longest_long), adl_arg_u32(in_place)));
+           ADL_ARGS(CONTROL_ARGS(job, sort), adl_arg_span(sort->digit_counts),
+                    narrow(sort->count.groups), adl_arg_u64(sort->longest_long),
+                    adl_arg_u32(in_place), adl_arg_span(lists), ROOM_ARGS(sort),
+                    narrow(sort->probe_spacing)));
 }
 
 static void launch_segments(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort) {

@@ -195,7 +195,7 @@ static void plan_long_segments(const planner *at) {
     sort->longest_long = adl_max(least_longest_long(at), share);
     sort->long_room = at->count / sort->longest_short;
 
-    const adl_tile_shape shape = fitted_pass(at, at->shapes->long_pass);
+    const adl_tile_shape shape = fitted_pass(at, at->shapes->small_pass);
     const adl_program program = shaped_program(at, adl_sort_long_cl, shape);
     sort->long_segments =
         stage_of(at, &program, "sort_long_segments", groups_for_list(at, shape, sort->long_room));
@@ -212,23 +212,28 @@ static void plan_lists(const planner *at, size_t listed) {
     adl_call_scratch(at->call, &sort->control, ADL_U8, CONTROL_BYTES);
 }
 
-/* Probes leave a tile some room for the bucket that they fall in, and give every unit work. */
 static void plan_cut(const planner *at) {
+    const size_t probes = adl_ceil_div(at->count, at->sort->probe_spacing);
+    const size_t most_copying =
+        at->call->tuning.short_loops ? SIZE_MAX : (size_t)at->call->info->compute_units * 8;
+    const size_t copying = adl_min(adl_ceil_div(at->count, (size_t)RADIX * 8), most_copying);
+    const adl_program program = program_of(at, adl_sort_cut_cl, RADIX);
+    at->sort->cut =
+        stage_of(at, &program, "sort_cut", adl_max(adl_ceil_div(probes, RADIX / 2 - 1), copying));
+}
+
+static void plan_buckets(const planner *at) {
+    /* Probes leave a tile some room for the bucket that they fall in, and give every unit work. */
     adl_tile_sort *sort = at->sort;
     const size_t units = at->call->info->compute_units;
     const size_t widest = sort->longest_short - sort->longest_short / 8;
     sort->probe_spacing = adl_min(adl_max(adl_ceil_div(at->count, units), RADIX), widest);
 
-    const size_t probing =
-        adl_ceil_div(adl_ceil_div(at->count, sort->probe_spacing), RADIX / 2 - 1);
-    const size_t most_copying = at->call->tuning.short_loops ? SIZE_MAX : units * 8;
-    const size_t copying = adl_min(adl_ceil_div(at->count, (size_t)RADIX * 8), most_copying);
-    const adl_program program = program_of(at, adl_sort_cut_cl, RADIX);
-    sort->cut = stage_of(at, &program, "sort_cut", adl_max(probing, copying));
-
-    /* Below this, one digit's counts can show that every bucket is short, which saves a launch. */
-    if (at->count > RADIX * (sort->longest_short - sort->longest_short / 16))
-        plan_long_segments(at);
+    /* For a small input one digit's counts can show that every bucket is short, and say where each
+     * lies, which saves two launches. Long keys keep the cut: they gain most by a second digit. */
+    const bool small = at->count <= RADIX * (sort->longest_short - sort->longest_short / 16);
+    if (!small || sort->places > 4) plan_cut(at);
+    if (!small) plan_long_segments(at);
     plan_lists(at, 2 * (at->count / widest + units + 1));
 }
 
@@ -240,7 +245,7 @@ static void plan_whole(const planner *at) {
         plan_runs(at, 0);
         at->sort->run_steps = at->sort->places;
     }
-    plan_cut(at);
+    plan_buckets(at);
 }
 
 static void plan_tiny_segments(const planner *at) {
