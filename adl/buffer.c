@@ -42,8 +42,11 @@ static cl_int first_use(const adl_device *device, cl_mem memory, size_t size,
     /* Oclgrind allocates at once, and a partial write misleads its check of unwritten values. */
     if (!desc->data && strcmp(device->info.platform->name, "Oclgrind") == 0) return CL_SUCCESS;
     const uint8_t byte = desc->host_memory ? *(const uint8_t *)desc->host_memory : 0;
-    return clEnqueueWriteBuffer(device->private_queue, memory, CL_TRUE, 0, desc->data ? size : 1,
-                                desc->data ? desc->data : &byte, 0, NULL, NULL);
+    const cl_int error =
+        clEnqueueWriteBuffer(device->private_queue, memory, CL_TRUE, 0, desc->data ? size : 1,
+                             desc->data ? desc->data : &byte, 0, NULL, NULL);
+    /* A blocking write may return once it has copied its source, and land after later work. */
+    return error ? error : clFinish(device->private_queue);
 }
 
 static adl_status fail_to_allocate(const char *call, const adl_device *device, size_t size,
