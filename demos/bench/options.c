@@ -13,6 +13,13 @@ typedef struct parser {
     bool host_side, device_side;
 } parser;
 
+/* The first `length` characters, as they are. */
+static text start_of(const char *whole, size_t length) {
+    text start;
+    snprintf(start.chars, sizeof start.chars, "%.*s", (int)length, whole);
+    return start;
+}
+
 static adl_status make_room(size_t count) {
     return count < MAX_CHOICES ? ADL_SUCCESS
                                : adl_fail(ADL_E_ARGUMENT, "at most %d may be given", MAX_CHOICES);
@@ -27,9 +34,9 @@ static adl_status read_number(const char *value, size_t most, size_t *number) {
 
 static adl_status read_counts(parser *p) {
     const char *dots = strstr(p->value, "..");
-    const int length = (int)(dots ? (size_t)(dots - p->value) : strlen(p->value));
+    const size_t length = dots ? (size_t)(dots - p->value) : strlen(p->value);
     size_t least, most;
-    TRY(read_number(text_of("%.*s", length, p->value).chars, (size_t)1 << 48, &least));
+    TRY(read_number(start_of(p->value, length).chars, (size_t)1 << 48, &least));
     TRY(read_number(dots ? dots + 2 : p->value, (size_t)1 << 48, &most));
     if (most < least) return adl_fail(ADL_E_ARGUMENT, "'%s' ends before it starts", p->value);
     for (size_t count = least; count <= most; count *= 2) {
@@ -253,7 +260,7 @@ static adl_status apply(parser *p, const option *given, const char *value) {
         size_t length = 0;
         while (value[length] && (value[length] != ',' || isdigit((unsigned char)value[length + 1])))
             length++;
-        const text item = text_of("%.*s", (int)length, value);
+        const text item = start_of(value, length);
         p->value = item.chars;
         const adl_status status = given->read(p);
         p->value = NULL;
@@ -267,7 +274,7 @@ static adl_status apply(parser *p, const option *given, const char *value) {
 static adl_status read_option(parser *p, const char *argument, const char *next, bool *took_next,
                               uint32_t *seen) {
     const char *equals = strchr(argument, '=');
-    const text name = text_of("%.*s", (int)strcspn(argument, "="), argument);
+    const text name = start_of(argument, strcspn(argument, "="));
     const option *given = OPTIONS;
     while (name.chars[1] != '-' || !is_word(name.chars + 2, given->name))
         if (++given == OPTIONS + LENGTH_OF(OPTIONS))

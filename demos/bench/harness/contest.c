@@ -254,10 +254,12 @@ void run_contest(bench *run, problem task, const contender *contenders, size_t c
     if (run->device) adl_scratch_trim(run->device);
 }
 
+/* PoCL prints a line for each warning, and warns of every vector wider than the processor's. */
 adl_status need_kernel(call *work, size_t slot, const char *source, const char *name,
                        const char *defines) {
     if (work->kernels[slot]) return ADL_SUCCESS;
-    return adl_kernel_get(work->device,
-                          ADL_KERNEL(.source = source, .name = name, .defines = defines),
-                          &work->kernels[slot]);
+    return adl_kernel_get(
+        work->device,
+        ADL_KERNEL(.source = source, .name = name, .defines = defines, .options = "-w"),
+        &work->kernels[slot]);
 }

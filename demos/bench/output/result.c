@@ -181,8 +181,9 @@ static adl_status check_document(const char *path, const json_t *document) {
         if (!*each.suite || !*each.task || !*each.runner)
             return adl_fail(ADL_E_ARGUMENT, "'%s': result %zu lacks its suite, task or runner",
                             path, i + 1);
-        if (each.outcome == VERIFIED && !(each.seconds > 0))
-            return adl_fail(ADL_E_ARGUMENT, "'%s': result %zu lacks its seconds", path, i + 1);
+        if (each.outcome == VERIFIED &&
+            (each.seconds < 1e-15 || each.seconds > 1e15 || each.bytes > 1e30))
+            return adl_fail(ADL_E_ARGUMENT, "'%s': result %zu has no possible time", path, i + 1);
     }
     return ADL_SUCCESS;
 }

@@ -21,7 +21,9 @@ template <typename Sample, typename Level> adl_status histogram(call *work) {
 adl_status cub_histogram(call *work) {
     switch (work->at[INPUT].type) {
     case ADL_U8: return histogram<uint8_t, int>(work);
-    case ADL_U32: return histogram<uint32_t, int64_t>(work);
+    case ADL_U32:
+        return work->task->upper <= UINT32_MAX ? histogram<uint32_t, uint32_t>(work)
+                                               : histogram<uint32_t, int64_t>(work);
     case ADL_F32: return histogram<float, float>(work);
     default: return lacks_types(work);
     }

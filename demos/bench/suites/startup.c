@@ -34,7 +34,10 @@ static void run_startup(bench *run, const request *asked) {
     result sorting = opening;
     sorting.runner = "then the first sort";
     const adl_status status = time_start(run, asked, &opening.seconds, &sorting.seconds);
-    if (run->device) record_result(run, opening);
+    if (run->device) {
+        opening.note = adl_device_describe(run->device)->name;
+        record_result(run, opening);
+    }
     conclude(run, &sorting, status, true);
 }
 

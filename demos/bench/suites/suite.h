@@ -4,6 +4,7 @@
 #define BENCH_SUITES_SUITE_H
 
 #include "harness/contest.h"
+#include "harness/order.h"
 #include "peers/peers.h"
 
 /* The options that only some suites take. */
@@ -77,21 +78,6 @@ static inline bool on_cpu(const call *work) {
 static inline size_t divide_up(size_t count, size_t by) {
     return (count + by - 1) / by;
 }
-
-/* Keys on the host, perhaps with values, perhaps in segments. */
-typedef struct key_array {
-    adl_type type, value_type;
-    size_t count;
-    const void *keys, *values;
-    const uint32_t *offsets; /* from 0 to `count` */
-    size_t segment_count;
-} key_array;
-
-/* A hash of which keys, with which values, lie in which segment, whatever their order. */
-uint64_t fingerprint(key_array array);
-
-/* Whether keys rise within each segment, and the values of equal keys too. */
-bool is_in_order(key_array array);
 
 /* What `tally` counts before each block of `count` elements, and last in all of them. The caller
  * frees it. */

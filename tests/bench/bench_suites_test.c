@@ -1,0 +1,131 @@
+/* Every suite runs verified, and notices when a result is spoiled. */
+#include "run_bench.h"
+
+#include <string.h>
+
+#define PRIMITIVES                                                                                 \
+    "sort", "segmented-sort", "top-k", "histogram", "weighted-histogram", "fill", "sequence",      \
+        "copy", "gather", "scatter", "scan", "reduce", "select", "partition", "unique",            \
+        "run-length", "reduce-by-key", "search", "cell-table", "merge"
+#define QUICKLY "--duration", "0", "--format", "json"
+#define SMALL_PRIMITIVES BENCH, PRIMITIVES, "--count", "70001", "--bins", "100", QUICKLY
+/* Or PoCL compiles each kernel again for each group size. */
+#define ONE_BUILD "POCL_WORK_GROUP_SPECIALIZATION=0"
+#define SWEEPS BENCH, "memory", "bignum", "saxpy", "--count", "5000", QUICKLY
+#define LOADS BENCH, "vload", "--type", "char,float", "--count", "50K", QUICKLY
+
+/* Fails the test unless all but the peers that cannot run have this outcome. Returns how many. */
+static size_t count_all(json_t *document, outcome expected) {
+    size_t count = 0;
+    for (size_t i = 0; i < result_count(document); i++) {
+        const result each = result_at(document, i);
+        if (each.outcome == ABSENT && strncmp(each.runner, "cuda", 4) == 0) continue;
+        if (expected == WRONG && strstr(each.runner, "host")) continue;
+        if (each.outcome != expected)
+            fail_msg("%s is %s %s", case_name(&each).chars, OUTCOME_NAMES[each.outcome], each.note);
+        count++;
+    }
+    json_decref(document);
+    return count;
+}
+
+static void every_primitive_is_verified(void **state) {
+    (void)state;
+    static const char *const suites[] = {PRIMITIVES};
+    json_t *document = results_of(SAVING(SMALL_PRIMITIVES, "--peers", "none"), 0);
+    for (size_t i = 0; i < LENGTH_OF(suites); i++) {
+        const result ours = find_result(document, suites[i], "adl");
+        assert_true(ours.items == 70001 && ours.bytes > 0 && ours.seconds > 0);
+        if (strcmp(suites[i], "copy") == 0) continue;
+        assert_matches(ours.tuning, "^(nvidia|gpu|cpu) row");
+        assert_true(ours.copy_share > 0);
+    }
+    count_all(document, VERIFIED);
+}
+
+static void every_distribution_sorts_beside_the_host_peers(void **state) {
+    (void)state;
+    json_t *document = RESULTS_OF("sort", "sort-array", "--count", "3000", "--distribution", "all",
+                                  "--peers", "qsort");
+    assert_true(find_result(document, "sort-array", "qsort").ratio > 0);
+    assert_int_equal(count_all(document, VERIFIED), 18 * (3 + 2));
+
+    document = RESULTS_OF("sort", "--count", "3000", "--peers", "cub,vqsort");
+    assert_in_set(find_result(document, "sort", "vqsort").outcome,
+                  ((LargestIntegralType[]){VERIFIED, ABSENT}), 2);
+    if (!adl_device_describe(test_device())->compute_capability)
+        assert_int_equal(find_result(document, "sort", "CUB").outcome, ABSENT);
+    json_decref(document);
+}
+
+static void the_device_suites_are_verified(void **state) {
+    (void)state;
+    json_t *document = results_of(SAVING("env", ONE_BUILD, SWEEPS), 0);
+    assert_true(find_result(document, "bignum", "host add-with-carry").bytes > 3 * 5000);
+    assert_true(find_result(document, "saxpy", "one host thread").flops == 2 * 5000);
+    assert_true(count_all(document, VERIFIED) > 30);
+
+    document = results_of(SAVING("env", ONE_BUILD, LOADS), 0);
+    assert_matches(find_result(document, "vload", "vload3").note, "^from cache");
+    assert_int_equal(count_all(document, VERIFIED), 2 * (2 + 3 + 4 + 8 + 16));
+}
+
+/* PoCL can stand for two devices. */
+static void work_is_shared_among_devices(void **state) {
+    (void)state;
+    if (!strstr(adl_device_describe(test_device())->platform->name, "Portable")) skip();
+    json_t *document =
+        results_of(SAVING("env", "-u", "ADL_DEVICE", ONE_BUILD, "POCL_DEVICES=pthread pthread",
+                          BENCH, "triad", "saxpy", "--count", "5000", QUICKLY),
+                   0);
+    const result turn = find_result(document, "triad", "device 1");
+    assert_matches(turn.task, "^inter-device");
+    assert_matches(turn.note, "^in place; sum [1-9]");
+    assert_true(turn.bytes == 16 * 5000 && turn.flops == 2 * 5000);
+    assert_matches(find_result(document, "saxpy", "devices 0+1").note, "% \\+ ");
+    count_all(document, VERIFIED);
+}
+
+static void a_spoiled_result_fails_its_check(void **state) {
+    (void)state;
+#ifdef SPOILER
+#define SPOILED "env", "LD_PRELOAD=" SPOILER, "LD_LIBRARY_PATH=" SPOILER_FOLDER
+    /* NOLINTBEGIN(bugprone-suspicious-missing-comma) */
+    assert_true(
+        count_all(results_of(SAVING(SPOILED, SMALL_PRIMITIVES, "--peers", "none"), 1), WRONG) > 40);
+    assert_true(count_all(results_of(SAVING(SPOILED, ONE_BUILD, SWEEPS), 1), WRONG) > 15);
+    assert_true(count_all(results_of(SAVING(SPOILED, ONE_BUILD, LOADS), 1), WRONG) > 60);
+    /* NOLINTEND(bugprone-suspicious-missing-comma) */
+#else
+    skip();
+#endif
+}
+
+static void the_report_sets_lines_against_their_goals(void **state) {
+    (void)state;
+    const process report =
+        run_process(COMMAND(BENCH, "report", "--only", "SMALL", "--only", "real file", "--only",
+                            "second start", "--duration", "0", "--plot", "goals.svg"),
+                    NULL);
+    assert_int_equal(report.exit_code, 0);
+    assert_matches(report.out, "^- Device: .*driver.*- Versions: adl 1\\.");
+    assert_matches(report.out, "\\| sort small u32: 2\\^13 keys \\| [0-9.]+ [mu]s ± [0-9.]+% \\| "
+                               "CUB \\|[^\n]*\\| 1× \\| 1.3× \\|");
+    assert_matches(report.out, "not measured: give --input FILE");
+    assert_matches(
+        report.out,
+        "\\| second start[^\n]*opening the device[^\n]*under 100 ms \\|  \\| (met|\\*\\*short)");
+    assert_matches(report.out, "Goals met: [0-9] of 6,");
+    assert_matches(text_of_file("goals.svg"), "^<svg.*</svg>\n$");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_primitive_is_verified),
+        cmocka_unit_test(every_distribution_sorts_beside_the_host_peers),
+        cmocka_unit_test(the_device_suites_are_verified),
+        cmocka_unit_test(work_is_shared_among_devices),
+        cmocka_unit_test(a_spoiled_result_fails_its_check),
+        cmocka_unit_test(the_report_sets_lines_against_their_goals)};
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}

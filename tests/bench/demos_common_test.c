@@ -1,0 +1,162 @@
+#include "support/harness.h"
+
+#include <demos/keys.h>
+#include <demos/parse.h>
+#include <math.h>
+#include <string.h>
+
+static void reads_counts_as_people_type_them(void **state) {
+    (void)state;
+    static const struct {
+        const char *text;
+        size_t count;
+    } cases[] = {{"0", 0},           {"1000", 1000},
+                 {"16M", 1 << 24},   {" 16 mi\r\n", 1 << 24},
+                 {"2^24", 1 << 24},  {"2 ^ 24", 1 << 24},
+                 {"10^6", 1000000},  {"1e6", 1000000},
+                 {"1.5E3", 1500},    {"1.5k", 1536},
+                 {"4G", 1ULL << 32}, {"1,000,000", 1000000},
+                 {"1_000", 1000},    {"12 345", 12345},
+                 {"010", 10},        {"9007199254740992", 1ULL << 53}};
+    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+        size_t count;
+        assert_ok(parse_count(cases[i].text, &count));
+        assert_int_equal(count, cases[i].count);
+    }
+}
+
+static void refuses_counts_that_are_unclear(void **state) {
+    (void)state;
+    static const char *const unclear[] = {"",     "M",   "-1",    "1.000",   "1,5",  "1,500K",
+                                          "1 2",  "2^",  "2^1.5", "1e-1",    "0.3K", "16MB",
+                                          "0x10", "nan", "12abc", "1234,567"};
+    static const char *const huge[] = {"2^64", "1e400", "9007199254740993",
+                                       "99999999999999999999999"};
+    size_t count;
+    for (size_t i = 0; i < LENGTH_OF(unclear); i++)
+        assert_refused(parse_count(unclear[i], &count), "is not a count");
+    for (size_t i = 0; i < LENGTH_OF(huge); i++)
+        assert_refused(parse_count(huge[i], &count), "too large");
+}
+
+static void reads_types_and_distributions(void **state) {
+    (void)state;
+    adl_type type;
+    assert_ok(parse_type(" BF16 ", &type));
+    assert_int_equal(type, ADL_BF16);
+    assert_ok(parse_type("Double", &type));
+    assert_int_equal(type, ADL_F64);
+    assert_refused(parse_type("u33", &type), "choose u8");
+
+    distribution keys = {0};
+    char name[DISTRIBUTION_NAME_SIZE];
+    assert_ok(parse_distribution(" Almost_Sorted : 1K", &keys));
+    assert_string_equal(distribution_name(keys, name), "almost-sorted:1024");
+    assert_refused(parse_distribution("below:65", &keys), "from 0 to 64");
+    assert_refused(parse_distribution("zipf:2", &keys), "takes no number");
+    assert_refused(parse_distribution("gauss", &keys), "magnitudes");
+}
+
+enum { COUNT = 20000 };
+static uint64_t keys[COUNT], pieces[COUNT];
+
+static void generate(const char *name, adl_type type) {
+    distribution shape = {.seed = 7};
+    assert_ok(parse_distribution(name, &shape));
+    generate_keys(shape, type, COUNT, 0, COUNT, keys);
+}
+
+static void chunks_join_up_and_floats_stay_finite(void **state) {
+    (void)state;
+    enum { CUT = 777 };
+    for (adl_type type = ADL_U8; type <= ADL_F64; type++)
+        for (key_shape shape = 0; shape < KEY_SHAPE_COUNT; shape++) {
+            const distribution how = {shape, KEY_SHAPES[shape].usual, 7};
+            const size_t size = adl_type_size(type);
+            generate(KEY_SHAPES[shape].name, type);
+            generate_keys(how, type, COUNT, CUT, COUNT - CUT, (char *)pieces + CUT * size);
+            generate_keys(how, type, COUNT, 0, CUT, pieces);
+            assert_memory_equal(keys, pieces, COUNT * size);
+            for (size_t i = 0; i < COUNT; i++)
+                assert_true(isfinite(key_value(type, load_bits(keys, size, i))));
+        }
+}
+
+static void sorted_keys_rise_in_every_type(void **state) {
+    (void)state;
+    for (adl_type type = ADL_U8; type <= ADL_F64; type++) {
+        const key_layout layout = key_layout_of(type);
+        for (int sign = -1; sign <= 1; sign += 2) {
+            generate(sign > 0 ? "sorted" : "reversed", type);
+            size_t changes = 0;
+            for (size_t i = 1; i < COUNT; i++) {
+                const uint64_t a = load_bits(keys, layout.size, i - 1),
+                               b = load_bits(keys, layout.size, i);
+                assert_true(sign * key_value(type, a) <= sign * key_value(type, b));
+                assert_true(a == b || (key_rank(layout, a) < key_rank(layout, b)) == (sign > 0));
+                changes += a != b;
+            }
+            assert_true(changes >= 255);
+        }
+    }
+}
+
+static void normal_floats_are_standard(void **state) {
+    (void)state;
+    static const adl_type types[] = {ADL_F16, ADL_BF16, ADL_F32, ADL_F64};
+    for (size_t t = 0; t < LENGTH_OF(types); t++) {
+        generate("normal", types[t]);
+        double sum = 0, squares = 0;
+        for (size_t i = 0; i < COUNT; i++) {
+            const double value = key_value(types[t], load_bits(keys, adl_type_size(types[t]), i));
+            sum += value;
+            squares += value * value;
+        }
+        assert_true(fabs(sum / COUNT) < 0.03 && fabs(squares / COUNT - 1) < 0.04);
+    }
+}
+
+static size_t count_matching(const char *name, uint64_t mask, uint64_t wanted) {
+    generate(name, ADL_U64);
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT; i++) count += (keys[i] & mask) == wanted;
+    return count;
+}
+
+static void shapes_are_as_described(void **state) {
+    (void)state;
+    assert_int_equal(count_matching("below:4", ~15ULL, 0), COUNT);
+    assert_in_range(count_matching("below:4", 15, 15), COUNT / 18, COUNT / 14);
+    assert_in_range(count_matching("and:3", 1, 1), COUNT / 9, COUNT / 7);
+    assert_int_equal(count_matching("outlier", ~0xFFFFULL, 0), COUNT - 1);
+    assert_int_equal(count_matching("outlier", ~0ULL, ~0ULL), 1);
+    assert_int_equal(count_matching("multiples:8", 255, 0), COUNT);
+    /* ln 2 / ln 20001 of them */
+    assert_in_range(count_matching("zipf", ~0ULL, 1), 1250, 1550);
+    generate("twin-bytes", ADL_U64);
+    for (size_t i = 0; i < COUNT; i++) assert_int_equal(keys[i] >> 56, keys[i] >> 48 & 255);
+    generate("prefix", ADL_U64);
+    assert_int_equal(count_matching("prefix", ~0ULL << 48, keys[0] >> 48 << 48), COUNT);
+}
+
+static void ranks_floats_as_the_sort_does(void **state) {
+    (void)state;
+    const key_layout f32 = key_layout_of(ADL_F32);
+    assert_int_equal(key_rank(f32, 0x80000000), key_rank(f32, 0));
+    assert_int_equal(key_rank(f32, 0xFFC00000), key_rank(f32, 0x7F800001));
+    assert_true(key_rank(f32, 0xFFC00000) > key_rank(f32, 0x7F800000));
+    assert_true(key_rank(f32, 0xFF800000) < key_rank(f32, 0xBF800000));
+    assert_true(key_value(ADL_F16, 0xC100) == -2.5 && key_value(ADL_F16, 1) == 0x1p-24);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(reads_counts_as_people_type_them),
+                                       cmocka_unit_test(refuses_counts_that_are_unclear),
+                                       cmocka_unit_test(reads_types_and_distributions),
+                                       cmocka_unit_test(chunks_join_up_and_floats_stay_finite),
+                                       cmocka_unit_test(sorted_keys_rise_in_every_type),
+                                       cmocka_unit_test(normal_floats_are_standard),
+                                       cmocka_unit_test(shapes_are_as_described),
+                                       cmocka_unit_test(ranks_floats_as_the_sort_does)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,13 @@
+/* Stands in for adl_read, and flips one bit of whatever is read. */
+#include <adl/buffer.h>
+#include <dlfcn.h>
+#include <string.h>
+
+adl_status adl_read(adl_span from, void *to) {
+    adl_status (*real_read)(adl_span, void *);
+    void *address = dlsym(RTLD_NEXT, "adl_read");
+    memcpy(&real_read, &address, sizeof address);
+    const adl_status status = real_read(from, to);
+    if (from.count * adl_type_size(from.type) >= 4) ((unsigned char *)to)[3] ^= 0x10;
+    return status;
+}
