@@ -100,13 +100,10 @@ INLINE uint sum_bins(local bin_space *space) {
     uint start = group_prefix_sum(&space->group, sum).before;
     UNROLL
     for (uint i = 0; i < BIN_VECTORS; i++) {
-        uint4 starts;
-        starts.x = start;
-        starts.y = starts.x + counts[i].x;
-        starts.z = starts.y + counts[i].y;
-        starts.w = starts.z + counts[i].z;
-        start = starts.w + counts[i].w;
-        own[i] = starts;
+        const uint second = start + counts[i].x, third = second + counts[i].y;
+        const uint fourth = third + counts[i].z;
+        own[i] = (uint4)(start, second, third, fourth);
+        start = fourth + counts[i].w;
     }
     local_barrier();
     return space->fullest;
