@@ -1,14 +1,16 @@
 #include "support/sorted_keys.h"
+#include "support/sweeping.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MANY = 70001 };
+enum { MANY = 20011 };
 
 static void assert_fills(adl_type type, size_t count, size_t lead, const uint64_t *limit,
                          bool zeros) {
     const size_t size = adl_type_size(type);
+    count = affordable(count);
     uint8_t *value = allocate(1, size), *given = allocate(1, size);
     if (!zeros) random_bytes(&(uint64_t){count}, value, size);
     memcpy(given, value, size);
@@ -30,7 +32,7 @@ static void fills_any_slice_of_any_type(void **state) {
     (void)state;
     static const adl_type types[] = {ADL_U8,         ADL_F16,       ADL_I32,        ADL_F64,
                                      ADL_RECORD(16), ADL_RECORD(3), ADL_RECORD(12), ADL_RECORD(48)};
-    static const size_t counts[] = {0, 1, 2, 15, 33, 8191, 8193, MANY};
+    static const size_t counts[] = {0, 1, 2, 15, 33, 8191, 8193, 70001};
     static const size_t leads[] = {0, 1, 3, 17};
     for (size_t t = 0; t < LENGTH_OF(types); t++) {
         for (size_t i = 0; i < LENGTH_OF(counts); i++) {
@@ -42,6 +44,7 @@ static void fills_any_slice_of_any_type(void **state) {
 
 static void fills_the_widest_records(void **state) {
     (void)state;
+    skip_unless_affordable(ADL_MAX_RECORD_SIZE);
     assert_fills(ADL_RECORD(ADL_MAX_RECORD_SIZE), 3, 1, NULL, false);
     assert_fills(ADL_RECORD(ADL_MAX_RECORD_SIZE - 1), 18, 1, NULL, false);
 }

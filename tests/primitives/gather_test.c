@@ -1,4 +1,5 @@
 #include "support/sorted_keys.h"
+#include "support/sweeping.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,6 +51,7 @@ static void assert_moves(move_case test) {
 }
 
 static void assert_both_ways(move_case test) {
+    test.count = affordable(test.count * adl_type_size(test.type)) / adl_type_size(test.type);
     assert_moves(test);
     test.scatters = true;
     assert_moves(test);
@@ -69,6 +71,7 @@ static void moves_any_type_by_either_index(void **state) {
 
 static void moves_the_widest_records(void **state) {
     (void)state;
+    skip_unless_affordable(ADL_MAX_RECORD_SIZE);
     assert_both_ways((move_case){ADL_RECORD(ADL_MAX_RECORD_SIZE), ADL_U32, 8});
     assert_both_ways((move_case){ADL_RECORD(ADL_MAX_RECORD_SIZE - 1), ADL_U32, 3});
 }

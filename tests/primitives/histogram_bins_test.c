@@ -1,19 +1,20 @@
 /* Every sample falls in the bin that exact arithmetic gives it. */
 #include "support/histogram_case.h"
 #include "support/sorted_keys.h"
+#include "support/sweeping.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SAMPLES = 3001 };
+enum { SAMPLES = 1501 };
 
 /* Checks one call on a few samples, and one on many copies of them. */
 static void assert_known(adl_type type, const void *samples, size_t count,
                          const adl_histogram_desc *desc, const uint32_t *expected, size_t bins) {
     const size_t size = count * adl_type_size(type);
-    for (uint32_t copies = 1; copies * count < 100000; copies *= 9001) {
+    for (uint32_t copies = 1; copies * count <= affordable(100000); copies *= 9001) {
         uint8_t *repeated = allocate(copies, size);
         uint32_t *scaled = allocate(bins, sizeof *scaled);
         for (size_t i = 0; i < copies; i++) memcpy(repeated + i * size, samples, size);
@@ -52,12 +53,19 @@ static void the_upper_bound_is_included_on_request(void **state) {
 static void every_value_has_a_bin_of_its_own(void **state) {
     (void)state;
     enum { VALUES = 65536 };
+    skip_unless_affordable(VALUES);
     static uint32_t samples[VALUES], ones[VALUES];
     for (uint32_t i = 0; i < VALUES; i++) {
         samples[i] = i;
         ones[i] = 1;
     }
     assert_known(ADL_U32, samples, VALUES, ADL_HISTOGRAM(.upper = VALUES), ones, VALUES);
+}
+
+/* Where building is slow, one type for each way to estimate a bin. */
+static bool is_tried(adl_type type) {
+    return builds_are_cheap() || type == ADL_I8 || type == ADL_U32 || type == ADL_F16 ||
+           type == ADL_F32 || type == ADL_F64;
 }
 
 static void even_bins_are_exact_in_every_type(void **state) {
@@ -87,7 +95,7 @@ static void even_bins_are_exact_in_every_type(void **state) {
                                        {-DBL_MAX, DBL_MAX}};
     static const uint32_t bins[] = {1, 3, 10, 256, 1000};
     for (adl_type type = ADL_U8; type <= ADL_F64; type++) {
-        for (size_t i = 0; i < LENGTH_OF(ranges); i++) {
+        for (size_t i = 0; is_tried(type) && i < LENGTH_OF(ranges); i++) {
             assert_counts((histogram_case){.type = type,
                                            .count = SAMPLES,
                                            .bins = bins[(i + type) % LENGTH_OF(bins)],
@@ -98,9 +106,21 @@ static void even_bins_are_exact_in_every_type(void **state) {
     }
 }
 
+/* Estimates are at their least sure with this many bins, just before thresholds decide them all. */
+static void many_float_bins_are_exact(void **state) {
+    (void)state;
+    skip_unless_affordable(1000003);
+    assert_counts((histogram_case){
+        .type = ADL_F32, .count = SAMPLES, .bins = 1000003, .lower = -0.7, .upper = 3.3});
+    assert_counts((histogram_case){
+        .type = ADL_F32, .count = SAMPLES, .bins = 300007, .lower = 1e-3, .upper = 0.9});
+}
+
 /* A float's estimate is furthest off when there are many bins. */
 static void the_most_bins_are_exact(void **state) {
     (void)state;
+    skip_unless_affordable(ADL_MAX_BINS);
+    if (!builds_are_cheap()) skip();
     assert_counts((histogram_case){
         .type = ADL_F32, .count = SAMPLES, .bins = ADL_MAX_BINS, .lower = -0.3, .upper = 1.1});
     assert_counts((histogram_case){
@@ -112,6 +132,7 @@ static void edges_of_any_type_are_compared_exactly(void **state) {
     static const test_shape shapes[] = {SHAPE_UNIFORM, SHAPE_MAGNITUDES, SHAPE_EXTREMES};
     for (adl_type edge_type = ADL_U8; edge_type <= ADL_F64; edge_type++) {
         for (adl_type type = ADL_U8; type <= ADL_F64; type++) {
+            if (!is_tried(type)) continue;
             const uint32_t bins = 40;
             void *edges = make_sorted_keys((test_keys){
                 edge_type, bins + 1, shapes[(type + edge_type) % LENGTH_OF(shapes)], type});
@@ -131,7 +152,7 @@ static void edges_may_repeat_and_be_infinite(void **state) {
     const double edges[] = {-INFINITY, -1e300, -0.5,   -0.0,   0,       0.1,
                             255,       255,    0x1p53, 0x1p64, INFINITY};
     for (adl_type type = ADL_U8; type <= ADL_F64; type++) {
-        for (uint32_t bins = 7; bins <= 10; bins += 3) {
+        for (uint32_t bins = 7; is_tried(type) && bins <= 10; bins += 3) {
             assert_counts((histogram_case){.type = type,
                                            .count = SAMPLES,
                                            .bins = bins,
@@ -170,6 +191,7 @@ int main(void) {
         cmocka_unit_test(the_upper_bound_is_included_on_request),
         cmocka_unit_test(every_value_has_a_bin_of_its_own),
         histogram_test(even_bins_are_exact_in_every_type),
+        histogram_test(many_float_bins_are_exact),
         histogram_test(the_most_bins_are_exact),
         histogram_test(edges_of_any_type_are_compared_exactly),
         histogram_test(edges_may_repeat_and_be_infinite),

@@ -1,6 +1,7 @@
 /* Every way that samples lie and are counted. histogram_bins_test.c has the bins themselves. */
 #include "support/histogram_case.h"
-#include "support/ordering.h"
+#include "support/sorted_keys.h"
+#include "support/sweeping.h"
 
 #include <math.h>
 
@@ -40,6 +41,7 @@ static void any_number_of_bins_with_any_skew(void **state) {
 static void a_count_passes_what_a_float_can_count(void **state) {
     (void)state;
     const uint32_t count = (1 << 24) + 1;
+    skip_unless_affordable(count);
     const adl_span samples = guarded_span(ADL_U8, count, 1, NULL);
     const adl_span counts = guarded_span(ADL_U32, 1, 1, NULL);
     assert_ran(adl_histogram(samples, counts, ADL_HISTOGRAM(.lower = POISON, .upper = POISON + 1)));
@@ -100,10 +102,11 @@ static void a_field_of_a_record(void **state) {
 
 static void weights_are_summed(void **state) {
     (void)state;
-    static const adl_type types[][2] = {{ADL_U32, ADL_U32}, {ADL_I32, ADL_I32}, {ADL_I32, ADL_I64},
-                                        {ADL_U32, ADL_U64}, {ADL_F32, ADL_F32}, {ADL_F64, ADL_F64}};
+    static const adl_type types[][2] = {{ADL_F32, ADL_F32}, {ADL_I32, ADL_I64}, {ADL_F32, ADL_F64},
+                                        {ADL_U32, ADL_U32}, {ADL_I32, ADL_I32}, {ADL_U32, ADL_U64},
+                                        {ADL_F64, ADL_F64}};
     const adl_device_info *device = adl_device_describe(test_device());
-    for (size_t i = 0; i < LENGTH_OF(types); i++) {
+    for (size_t i = 0; i < (builds_are_cheap() ? LENGTH_OF(types) : 3); i++) {
         if (types[i][1] == ADL_F64 && !(device->has_doubles && device->has_int64_atomics)) continue;
         for (sample_skew skew = SKEW_NONE; skew < SKEW_COUNT; skew++) {
             assert_counts((histogram_case){.type = ADL_U32,

@@ -1,4 +1,5 @@
 #include "support/sorted_keys.h"
+#include "support/sweeping.h"
 
 #include <stdlib.h>
 
@@ -45,6 +46,8 @@ static void *random_elements(adl_type type, size_t count, uint64_t seed) {
 }
 
 static void assert_merges(merge_case test) {
+    test.keys.count = affordable(4 * test.keys.count) / 4;
+    test.right_count = affordable(4 * test.right_count) / 4;
     test_keys right = test.keys, both = test.keys;
     right.count = test.right_count;
     right.shape = test.right_shape;
@@ -110,12 +113,12 @@ static void records_and_values_of_any_size(void **state) {
                               .key_type = ADL_I64,
                               .key_offset = 3};
     assert_merges((merge_case){packed, 4001, SHAPE_NEAR_ZERO, ADL_RECORD(48)});
-    test_keys widest = packed;
-    widest.type = ADL_RECORD(ADL_MAX_RECORD_SIZE - 1);
-    widest.count = 2;
-    assert_merges((merge_case){widest, 1, SHAPE_UNIFORM, ADL_RECORD(16)});
     assert_merges(
         (merge_case){{.type = ADL_I8, .count = 3001}, 4001, SHAPE_UNIFORM, ADL_RECORD(18)});
+    test_keys widest = packed;
+    widest.type = adl_record(affordable(ADL_MAX_RECORD_SIZE - 1));
+    widest.count = 2;
+    assert_merges((merge_case){widest, 1, SHAPE_UNIFORM, ADL_RECORD(16)});
 }
 
 static void counts_on_the_device_limit_both_sides(void **state) {

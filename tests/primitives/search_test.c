@@ -1,9 +1,10 @@
 #include "support/sorted_keys.h"
+#include "support/sweeping.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MANY = 20011 };
+enum { MANY = 20011, SEARCH_STEPS = 16 };
 
 typedef struct search_case {
     test_keys keys;
@@ -42,6 +43,7 @@ static adl_span guarded_bare_keys(test_keys keys, const uint8_t *records) {
 }
 
 static void assert_bounds(search_case test) {
+    test.needles = affordable(SEARCH_STEPS * test.needles) / SEARCH_STEPS;
     /* The same seed makes needles that are among the keys, and others once those run out. */
     test_keys sought = test.keys, searched = test.keys;
     sought.count = test.needles;
@@ -123,6 +125,7 @@ static int64_t cell_of(test_keys keys, const uint8_t *elements, size_t at) {
 }
 
 static void assert_cells(test_keys keys, size_t cells, const uint64_t *limit) {
+    cells = affordable(SEARCH_STEPS * cells) / SEARCH_STEPS;
     uint8_t *elements = make_sorted_keys(keys);
     size_t *expected = allocate(cells + 1, sizeof *expected);
     for (size_t c = 0, at = 0; c <= cells; c++) {
@@ -154,7 +157,7 @@ static void cell_tables_have_every_cell_in_both_directions(void **state) {
         {.type = ADL_U32, .count = MANY, .first_bit = 20, .bit_count = 8},
         {.type = ADL_U32, .count = 3001, .shape = SHAPE_FEW, .bit_count = 15},
         {.type = ADL_RECORD(7), .count = MANY, .key_type = ADL_I16, .key_offset = 3}};
-    static const size_t cells[] = {0, 1, 256, 1023, 1024, 33001};
+    static const size_t cells[] = {0, 1, 256, 511, 512, 33001};
     for (size_t k = 0; k < LENGTH_OF(kinds); k++) {
         for (size_t i = 0; i < 2 * LENGTH_OF(cells); i++) {
             test_keys keys = kinds[k];

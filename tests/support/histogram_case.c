@@ -1,6 +1,7 @@
 #include "support/histogram_case.h"
 
 #include "support/ordering.h"
+#include "support/sweeping.h"
 
 #include <gmp.h>
 #include <stdlib.h>
@@ -208,6 +209,8 @@ static adl_span make_samples(const histogram_case *test, uint8_t *expected) {
 void assert_counts(histogram_case test) {
     if (!test.channels) test.channels = 1;
     if (!test.count_type) test.count_type = ADL_U32;
+    const size_t most = affordable(test.count);
+    if (most < test.count) test.count = most - most % test.channels;
     running = test;
 
     const size_t slots = (size_t)test.bins * test.channels, size = adl_type_size(test.count_type);

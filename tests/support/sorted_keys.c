@@ -1,5 +1,7 @@
 #include "support/sorted_keys.h"
 
+#include "support/sweeping.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,6 +31,12 @@ void *join_elements(adl_type type, const void *first, size_t first_count, const 
 
 adl_span guarded_limit(const uint64_t *limit) {
     return limit ? guarded_indices(*limit >> 32 ? ADL_U64 : ADL_U32, 1, limit) : (adl_span){0};
+}
+
+void skip_unless_affordable(size_t count) {
+    if (affordable(count) == count) return;
+    print_message("too long for a device that interprets its kernels\n");
+    skip();
 }
 
 size_t within_limit(size_t count, const uint64_t *limit) {

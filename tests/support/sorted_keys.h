@@ -19,4 +19,7 @@ size_t *whole_order(test_keys keys, const void *elements);
 adl_span guarded_limit(const uint64_t *limit);
 size_t within_limit(size_t count, const uint64_t *limit);
 
+/* Skips a test of this many elements on a device that interprets its kernels. */
+void skip_unless_affordable(size_t count);
+
 #endif
