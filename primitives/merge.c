@@ -65,11 +65,11 @@ static void check(adl_call *call, merge_job *job) {
 
 static void plan_merge(adl_call *call, const merge_job *job, merge_plan *plan) {
     const adl_type values = job->desc.values_out.type;
-    const uint32_t items = adl_call_items(call, shapes[call->tuning.row].items);
-    adl_program program = {.source = adl_search_merge_cl,
-                           .threads = shapes[call->tuning.row].threads};
-    const size_t tile = (size_t)program.threads * items;
-    program.local_memory = tile * (job->key.size + sizeof(uint16_t));
+    const uint32_t threads = shapes[call->tuning.row].threads;
+    const uint32_t items =
+        adl_call_fit_items(call, shapes[call->tuning.row].items,
+                           threads * (job->key.size + sizeof(uint16_t)), sizeof(uint64_t));
+    adl_program program = {.source = adl_search_merge_cl, .threads = threads};
     adl_define_key(&program, &job->key);
     adl_define(&program, "ITEMS", items);
     adl_define(&program, "BARE_KEYS", job->key.stride == job->key.size);
@@ -80,7 +80,7 @@ static void plan_merge(adl_call *call, const merge_job *job, merge_plan *plan) {
 
     const size_t units = adl_max(adl_unit_count(job->out.type), adl_unit_count(values));
     plan->shares = (uint32_t)adl_ceil_div(units, UNITS_PER_SHARE);
-    plan->tiles = adl_ceil_div(job->out.count, tile);
+    plan->tiles = adl_ceil_div(job->out.count, (size_t)threads * items);
     adl_call_scratch(call, &plan->splits, ADL_U64, plan->tiles + 1);
 }
 

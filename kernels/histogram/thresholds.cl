@@ -4,6 +4,7 @@
  *   table[bins]      the greatest sample that is counted
  *   table[bins + 1]  how many bins, from the first, samples can reach; if none, 0 */
 #include "common/flat.cl"
+#include "histogram/u128.cl"
 
 /* The host's number_format. */
 typedef struct {
@@ -19,42 +20,6 @@ typedef struct {
 
 /* Greater than any finite number's. A NaN is taken as just above +inf. */
 #define INFINITE_EXPONENT 4096
-
-/* Integers of 128 bits, with the low half in .x. */
-INLINE ulong2 shift_up(ulong2 value, uint by) {
-    if (by >= 64) return (ulong2)(0, value.x << (by - 64));
-    return (ulong2)(value.x << by, value.y << by | value.x >> 1 >> (63 - by));
-}
-
-INLINE ulong2 shift_down(ulong2 value, uint by) {
-    if (by >= 64) return (ulong2)(by < 128 ? value.y >> (by - 64) : 0, 0);
-    return (ulong2)(value.x >> by | value.y << 1 << (63 - by), value.y >> by);
-}
-
-INLINE bool loses_bits(ulong2 value, uint by) {
-    const ulong2 kept = by < 128 ? shift_up(shift_down(value, by), by) : (ulong2)0;
-    return kept.x != value.x || kept.y != value.y;
-}
-
-INLINE ulong2 add(ulong2 a, ulong2 b) {
-    return (ulong2)(a.x + b.x, a.y + b.y + (a.x + b.x < a.x));
-}
-
-INLINE ulong2 negate(ulong2 value) {
-    return add(~value, (ulong2)(1, 0));
-}
-
-INLINE uint leading_zeros(ulong2 value) {
-    return value.y ? clz(value.y) : 64 + clz(value.x | 1);
-}
-
-/* A long division, whose digits are 32 bits after the first. */
-INLINE ulong2 divide(ulong2 value, uint by, bool *inexact) {
-    const ulong middle = value.y % by << 32 | value.x >> 32;
-    const ulong low = middle % by << 32 | (uint)value.x;
-    *inexact |= low % by != 0;
-    return (ulong2)(middle / by << 32 | low / by, value.y / by);
-}
 
 INLINE uint sign_position(number_format format) {
     return 8 * format.size - 1;
@@ -92,7 +57,7 @@ INLINE number decode(ulong bits, number_format format) {
 
 /* A double times a count of bins: at most 77 bits. */
 typedef struct {
-    ulong2 magnitude;
+    u128 magnitude;
     int exponent;
     bool negative;
 } product;
@@ -100,7 +65,7 @@ typedef struct {
 INLINE product multiply(ulong double_bits, uint by) {
     const number_format f64 = {8, 52, true};
     const number value = decode(double_bits, f64);
-    const ulong2 magnitude = (ulong2)(value.magnitude * by, mul_hi(value.magnitude, (ulong)by));
+    const u128 magnitude = make_u128(value.magnitude * by, mul_hi(value.magnitude, (ulong)by));
     /* A zero must never be the term that sets the sum's precision. */
     const product result = {magnitude, by ? value.exponent : -INFINITE_EXPONENT, value.negative};
     return result;
@@ -117,21 +82,22 @@ INLINE number even_edge(ulong lower, ulong upper, uint k, uint bins) {
 
     number edge = {0, coarse.exponent - room, coarse.negative,
                    loses_bits(fine.magnitude, gap - room)};
-    ulong2 term = shift_down(fine.magnitude, gap - room);
-    if (fine.negative != coarse.negative) term = edge.inexact ? ~term : negate(term);
-    ulong2 sum = add(shift_up(coarse.magnitude, room), term);
-    if ((long)sum.y < 0) {
+    /* Taking away a term that has lost bits takes one more, and leaves part of that over. */
+    u128 term = shift_down(fine.magnitude, gap - room);
+    if (fine.negative != coarse.negative) term = edge.inexact ? invert(term) : negate(term);
+    u128 sum = add(shift_up(coarse.magnitude, room), term);
+    if ((long)sum.high < 0) {
         sum = negate(sum);
         edge.negative = !edge.negative;
     }
 
     const uint before = leading_zeros(sum);
-    ulong2 quotient = divide(shift_up(sum, before), bins, &edge.inexact);
+    u128 quotient = divide(shift_up(sum, before), bins, &edge.inexact);
     const uint after = leading_zeros(quotient);
     quotient = shift_up(quotient, after);
-    edge.magnitude = quotient.y;
+    edge.magnitude = quotient.high;
     edge.exponent += 64 - before - after;
-    edge.inexact |= quotient.x != 0;
+    edge.inexact |= quotient.low != 0;
     return edge;
 }
 
@@ -144,7 +110,7 @@ typedef struct {
 INLINE sample_distance measure(number value, number_format format) {
     sample_distance distance = {0, value.inexact};
     if (!value.magnitude) return distance;
-    const ulong2 magnitude = (ulong2)(value.magnitude << clz(value.magnitude), 0);
+    const u128 magnitude = make_u128(value.magnitude << clz(value.magnitude), 0);
     const int exponent = value.exponent - (int)clz(value.magnitude);
 
     int unit = 0; /* the exponent of the samples' spacing */
@@ -163,7 +129,7 @@ INLINE sample_distance measure(number value, number_format format) {
         const sample_distance past_all = {ULONG_MAX, true};
         return past_all;
     }
-    distance.steps += shift_down(magnitude, unit - exponent).x;
+    distance.steps += shift_down(magnitude, unit - exponent).low;
     distance.inexact |= loses_bits(magnitude, unit - exponent);
     return distance;
 }

@@ -145,13 +145,13 @@ typedef struct {
 
 /* The units of wide elements are dealt out in `shares`, to groups that each merge the same tile. */
 INLINE void copy_cargo(local const ushort *sources, merge_tile tile, merge_cargo cargo,
-                       uint unit_size, uint shares) {
+                       uint unit_size, uint share, uint shares) {
     global const uchar *left = cargo.left + tile.left_first * cargo.size;
     global const uchar *right = cargo.right + tile.right_first * cargo.size;
     global uchar *out = cargo.out + tile.first * cargo.size;
     const uint units = cargo.size / unit_size, length = tile.length * units;
     const uint stride = THREADS * COPIES_IN_FLIGHT;
-    const uint first = (uint)get_group_id(0) % shares * stride + get_local_id(0);
+    const uint first = share * stride + get_local_id(0);
 
     for (uint batch = first; batch < length; batch += shares * stride) {
         uint4 copied[COPIES_IN_FLIGHT];
@@ -177,8 +177,9 @@ KERNEL void merge_tiles(SORTED_PARAMETERS(left), SORTED_PARAMETERS(right), key_o
                         uint shares) {
     local merge_space space;
     const sorted_keys left = SORTED(left, order), right = SORTED(right, order);
-    const merge_tile tile =
-        find_tile(START(splits), (uint)get_group_id(0) / shares, left.length + right.length);
+    const uint number = (uint)get_group_id(0) / shares;
+    const uint share = (uint)get_group_id(0) - number * shares;
+    const merge_tile tile = find_tile(START(splits), number, left.length + right.length);
     if (!tile.length) return;
 
     load_keys(&space, tile, left, right, order);
@@ -188,13 +189,13 @@ KERNEL void merge_tiles(SORTED_PARAMETERS(left), SORTED_PARAMETERS(right), key_o
 
 #if VALUE_UNIT_BYTES
     const merge_cargo values = CARGO(left_values, right_values, values_out, value_size);
-    copy_cargo(space.sources, tile, values, VALUE_UNIT_BYTES, shares);
+    copy_cargo(space.sources, tile, values, VALUE_UNIT_BYTES, share, shares);
 #endif
 #if !BARE_KEYS
     const merge_cargo records = CARGO(left, right, out, order.stride);
-    copy_cargo(space.sources, tile, records, RECORD_UNIT_BYTES, shares);
+    copy_cargo(space.sources, tile, records, RECORD_UNIT_BYTES, share, shares);
 #else
-    if ((uint)get_group_id(0) % shares == 0) {
+    if (share == 0) {
         store_bare_keys(&space, tile, (global key_bits *)out_base + out_first);
     }
 #endif

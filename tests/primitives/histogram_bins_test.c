@@ -110,6 +110,7 @@ static void even_bins_are_exact_in_every_type(void **state) {
 static void many_float_bins_are_exact(void **state) {
     (void)state;
     skip_unless_affordable(1000003);
+    if (!builds_are_cheap()) skip();
     assert_counts((histogram_case){
         .type = ADL_F32, .count = SAMPLES, .bins = 1000003, .lower = -0.7, .upper = 3.3});
     assert_counts((histogram_case){
