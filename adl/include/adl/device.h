@@ -71,7 +71,7 @@ ADL_API adl_status adl_device_open(const adl_device_desc *desc, adl_device **dev
  * released afterwards. NULL is ignored. */
 ADL_API void adl_device_close(adl_device *device);
 
-/* The device that NULL options choose, opened once and shared by the whole program. Closing it does
+/* The device that a NULL desc chooses, opened once and shared by the whole program. Closing it does
  * nothing. */
 ADL_API adl_status adl_device_default(adl_device **device);
 

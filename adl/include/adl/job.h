@@ -5,7 +5,8 @@
  *     adl_status status = adl_job_begin(device);
  *     if (status) return status;
  *     status = adl_scratch_take(device, &piece, 1);
- *     ... launches ...
+ *     if (!status) status = adl_launch_1d(first_step, count, 0, ADL_ARGS(adl_arg_span(partial)));
+ *     if (!status) status = adl_reduce(partial, total, NULL);
  *     return adl_job_end(device, status);
  */
 #ifndef ADL_JOB_H
@@ -28,7 +29,7 @@ typedef struct adl_scratch_piece {
     adl_span *span;
     size_t count;
     adl_type type;
-    uint32_t reserved;
+    uint32_t reserved; /* 0 */
 } adl_scratch_piece;
 
 /* Inside a job, takes all the pieces from the device's pool, or none. Their contents are undefined.

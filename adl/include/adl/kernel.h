@@ -64,9 +64,10 @@ typedef struct adl_arg {
     uint64_t words[4];
 } adl_arg;
 
-/* For `global T *`. */
+/* For `global T *`: the start of the buffer. A slice or a piece of scratch needs adl_arg_span. */
 ADL_API adl_arg adl_arg_buffer(adl_buffer *buffer);
-/* For two parameters, `global T *base, ulong first`. An absent span gives a null pointer and 0. */
+/* For two parameters, `global T *base, ulong first`: the span's element i is base[first + i]. An
+ * absent span gives a null pointer and 0. */
 ADL_API adl_arg adl_arg_span(adl_span span);
 /* For `constant T *`. */
 ADL_API adl_arg adl_arg_const(adl_const_buffer *buffer);

@@ -18,9 +18,9 @@ typedef struct adl_merge_desc {
 #define ADL_MERGE(...) ADL_DESC(adl_merge_desc, __VA_ARGS__)
 
 /* Merges two spans of one type, each in the order that adl_sort gives with the same key fields and
- * ADL_DESCENDING, into `out`, which has as many elements as both together. Equal keys keep their
- * order, with those of `left` first, and every key keeps its bits. Input that is not sorted leaves
- * the result undefined, but never reaches outside the spans.
+ * direction, into `out`, which has as many elements as both together. Equal keys keep their order,
+ * with those of `left` first, and every key keeps its bits. Input that is not sorted leaves the
+ * result undefined, but never reaches outside the spans.
  *
  * Scratch: at most 1 byte for 100 elements, plus 1 KiB.
  *

@@ -1,22 +1,29 @@
 /* What all primitives have in common.
  *
- * Order. A primitive enqueues its work and returns; it never waits for the queue or reads from the
- * device. It checks, builds and reserves before it enqueues, so a refused call has changed nothing.
+ * Order. A primitive enqueues its work and returns. It never reads from the device, and never waits
+ * for the queue, except that some drivers do when the scratch pool grows. It checks, builds and
+ * reserves before it enqueues, so a refused call has changed nothing.
  *
  * Spans. All are on one device. Those that are only read may overlap. One that is written overlaps
  * nothing, except where its primitive says "in place". With no elements a call succeeds.
  *
  * Descs. Each starts with the same fields:
+ *
  *   .flags          With ADL_PREPARE, the call builds its kernels and reserves its scratch without
  *                   running. The same call at that size or less then neither builds nor allocates.
- *   .scratch_bytes  If set, the call only stores there the bytes of scratch that it would take.
+ *
+ *   .scratch_bytes  If set, the call stores there the bytes of scratch that it would take. It
+ *                   builds its kernels to learn that, but neither reserves nor runs.
+ *
  *   .count          One U32 or U64 on the device, read when the work runs and clamped to the
- * input's length: the call covers only that many elements, and leaves output past its result
- * unchanged. It lets one primitive's result size the next, with no read-back.
+ *                   length of the input. The call covers only that many elements, and leaves output
+ *                   past its result unchanged. So one result sizes the next call, with no wait.
  *
  * Keys. Every primitive that compares keys has the same four fields, and the same equality:
+ *
  *   .key_type, .key_offset  The key's type and its byte offset, for records.
  *   .first_bit, .bit_count  Narrow an unsigned key to those bits; a count of 0 means all the rest.
+ *
  * Floats order as in NumPy: -0 equals +0, and every NaN is equal and greater than +inf. */
 #ifndef ADL_PRIMITIVE_H
 #define ADL_PRIMITIVE_H
@@ -59,8 +66,7 @@ typedef struct adl_tuning {
     uint32_t halvings;  /* how often the row's tile was halved to fit the device */
 } adl_tuning;
 
-/* What this thread's last successful primitive ran, or was prepared to run. NULL before the first.
- */
+/* What this thread's last successful primitive ran, or prepared. NULL before the first. */
 ADL_API const adl_tuning *adl_last_tuning(void);
 
 ADL_END_C

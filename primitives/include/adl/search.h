@@ -1,8 +1,8 @@
 /* Searches in sorted keys. <adl/primitive.h> has the rules that all primitives share.
  *
- * The keys are in the order that adl_sort gives with the same key fields and ADL_DESCENDING. Keys
- * that are not leave the results undefined, but no result is past the keys' end, and nothing
- * reaches outside the spans. None of these calls takes scratch. */
+ * The keys are in the order that adl_sort gives with the same key fields and direction. Keys that
+ * are not leave the results undefined, but no result is past the keys' end, and nothing reaches
+ * outside the spans. None of these calls takes scratch. */
 #ifndef ADL_SEARCH_H
 #define ADL_SEARCH_H
 

@@ -20,8 +20,11 @@ typedef struct adl_top_k_desc {
  * `indices` is U32 or U64. `found`, one U32 or U64 that may be absent, receives how many were
  * written: k, or the number of keys if that is less. Output past that many is unchanged.
  *
- *     adl_top_k(adl_all(scores), adl_all(best), adl_all(found), ADL_TOP_K(.flags =
- * ADL_DESCENDING));
+ * Scratch: grows with k. It grows with the keys only where all of them are sorted: up to 16,384 or
+ * 4k of them, or with a k over 2^29.
+ *
+ *     adl_top_k(adl_all(scores), adl_all(best), adl_all(found),
+ *               ADL_TOP_K(.flags = ADL_DESCENDING));
  */
 ADL_API adl_status adl_top_k(adl_span keys, adl_span indices, adl_span found,
                              const adl_top_k_desc *desc);
