@@ -24,7 +24,7 @@ typedef struct merge_job {
 
 typedef struct merge_plan {
     adl_step find_splits, merge_tiles;
-    size_t tiles;
+    size_t tiles, split_groups;
     uint32_t shares;
     adl_span splits;
 } merge_plan;
@@ -81,6 +81,7 @@ static void plan_merge(adl_call *call, const merge_job *job, merge_plan *plan) {
     const size_t units = adl_max(adl_unit_count(job->out.type), adl_unit_count(values));
     plan->shares = (uint32_t)adl_ceil_div(units, UNITS_PER_SHARE);
     plan->tiles = adl_ceil_div(job->out.count, (size_t)threads * items);
+    plan->split_groups = adl_ceil_div(plan->tiles + 1, threads);
     adl_call_scratch(call, &plan->splits, ADL_U64, plan->tiles + 1);
 }
 
@@ -92,8 +93,7 @@ static void plan_merge(adl_call *call, const merge_job *job, merge_plan *plan) {
 
 static void launch(adl_call *call, const merge_job *job, const merge_plan *plan) {
     const adl_merge_desc *desc = &job->desc;
-    adl_call_launch(call, plan->find_splits,
-                    adl_ceil_div(plan->tiles + 1, plan->find_splits.threads),
+    adl_call_launch(call, plan->find_splits, plan->split_groups,
                     ADL_ARGS(INPUT_ARGS(job, plan), adl_arg_u64(plan->tiles)));
     adl_call_launch(call, plan->merge_tiles, plan->tiles * plan->shares,
                     ADL_ARGS(INPUT_ARGS(job, plan), adl_arg_span(job->out),

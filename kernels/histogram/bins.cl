@@ -90,8 +90,7 @@ INLINE uint search_bins(const binning *bins, ordinal_t ordinal, float estimate) 
     return low;
 }
 
-/* Adding this rounds a float of less than 2^22 to a whole number, and leaves that in its low bits.
- */
+/* Adding this rounds a float below 2^22 to a whole number, which the sum's low bits then hold. */
 #define ROUNDER 0x1.8p23f
 
 INLINE uint bin_of(const binning *bins, key_bits sample) {

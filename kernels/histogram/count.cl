@@ -74,9 +74,8 @@ INLINE ulong packed_start(sample_chunk chunk) {
 }
 
 #if THREADS == 1
-/* Finds a batch of slots before it tallies any: the compiler can make that loop a vector one, and
- * no load in it waits for a tally's address. Columns keep equal slots from waiting for each other.
- */
+/* Finds a batch of slots before it tallies any, so that the compiler can make that loop a vector
+ * one. Columns keep the tallies of equal slots from waiting for each other. */
 INLINE void count_chunk(const counter *counter, sample_chunk chunk) {
     global const key_bits *packed = (global const key_bits *)(chunk.buffer + packed_start(chunk));
     for (uint first = 0; first < chunk.length; first += ITEMS) {

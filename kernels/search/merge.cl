@@ -66,8 +66,8 @@ INLINE void load_keys(local merge_space *space, merge_tile tile, sorted_keys lef
 
 /* find_splits' search, within the tile. */
 INLINE uint split_tile(local const key_bits *keys, merge_tile tile, uint merged, key_order order) {
-    uint low = sub_sat(merged, tile.length - tile.left_length),
-         high = min(merged, tile.left_length);
+    uint low = sub_sat(merged, tile.length - tile.left_length);
+    uint high = min(merged, tile.left_length);
     local const key_bits *last_right = keys + tile.left_length + merged - 1;
     while (low < high) {
         const uint middle = (low + high) / 2;
@@ -137,13 +137,14 @@ typedef struct {
     uint size;
 } merge_cargo;
 
-#define CARGO(left, right, out, size)                                                              \
-    (merge_cargo) {                                                                                \
-        left##_base + left##_first *size, right##_base + right##_first *size,                      \
-            out##_base + out##_first *size, size                                                   \
-    }
+INLINE merge_cargo make_cargo(SPAN(const uchar, left), SPAN(const uchar, right), SPAN(uchar, out),
+                              uint size) {
+    const merge_cargo cargo = {left_base + left_first * size, right_base + right_first * size,
+                               out_base + out_first * size, size};
+    return cargo;
+}
 
-/* The units of wide elements are dealt out in `shares`, to groups that each merge the same tile. */
+/* The units of wide elements are dealt out in shares, to groups that each merge the same tile. */
 INLINE void copy_cargo(local const ushort *sources, merge_tile tile, merge_cargo cargo,
                        uint unit_size, uint share, uint shares) {
     global const uchar *left = cargo.left + tile.left_first * cargo.size;
@@ -188,15 +189,16 @@ KERNEL void merge_tiles(SORTED_PARAMETERS(left), SORTED_PARAMETERS(right), key_o
     local_barrier();
 
 #if VALUE_UNIT_BYTES
-    const merge_cargo values = CARGO(left_values, right_values, values_out, value_size);
+    const merge_cargo values =
+        make_cargo(left_values_base, left_values_first, right_values_base, right_values_first,
+                   values_out_base, values_out_first, value_size);
     copy_cargo(space.sources, tile, values, VALUE_UNIT_BYTES, share, shares);
 #endif
 #if !BARE_KEYS
-    const merge_cargo records = CARGO(left, right, out, order.stride);
+    const merge_cargo records = make_cargo(left_base, left_first, right_base, right_first, out_base,
+                                           out_first, order.stride);
     copy_cargo(space.sources, tile, records, RECORD_UNIT_BYTES, share, shares);
 #else
-    if (share == 0) {
-        store_bare_keys(&space, tile, (global key_bits *)out_base + out_first);
-    }
+    if (share == 0) store_bare_keys(&space, tile, (global key_bits *)out_base + out_first);
 #endif
 }

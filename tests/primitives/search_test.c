@@ -13,8 +13,7 @@ typedef struct search_case {
     const uint64_t *sorted_limit, *needle_limit;
 } search_case;
 
-/* In a stable sort of both, a needle's bound is the keys before it. Ties go to whichever is first.
- */
+/* In a stable sort of both, a needle's bound is the keys before it. Ties keep their order. */
 static size_t *reference_bounds(test_keys keys, const void *sorted, const void *needles,
                                 size_t needle_count, bool upper) {
     void *both = upper ? join_elements(keys.type, sorted, keys.count, needles, needle_count)
