@@ -1,7 +1,7 @@
 /* The operator of a scan or a reduction. An operand is some elements combined.
  *
  *   IN_TYPE, OUT_TYPE      as stored
- *   VALUE_TYPE             what they are combined in
+ *   VALUE_TYPE             what they are combined in; and VALUE_IS_FLOAT
  *   WIDEN_IN, ROUND_OUT    from the first to that, and from that to the second: see types.cl
  *   OPERATOR               one of the four below; a caller's is adl_combine, in the prelude
  *   IDENTITY_VALUE         a constant, for the built-in ones
@@ -29,7 +29,10 @@ typedef OUT_TYPE output_t;
 #if OPERATOR == OPERATOR_MIN || OPERATOR == OPERATOR_MAX
 /* Nothing displaces a NaN, and a NaN displaces any number. */
 INLINE bool displaces_value(VALUE_TYPE rival, VALUE_TYPE holder) {
-    return holder == holder && !(OPERATOR == OPERATOR_MIN ? holder <= rival : holder >= rival);
+#if VALUE_IS_FLOAT
+    if (isnan(holder)) return false;
+#endif
+    return !(OPERATOR == OPERATOR_MIN ? holder <= rival : holder >= rival);
 }
 #endif
 
@@ -51,7 +54,8 @@ INLINE operand_t operand_of(input_t input, index_t index) {
 
 INLINE operand_t join_operands(operand_t a, operand_t b) {
     const bool wins_tie = b.index < a.index && !displaces_value(a.value, b.value);
-    return displaces_value(b.value, a.value) || wins_tie ? b : a;
+    const bool wins = wins_tie || displaces_value(b.value, a.value);
+    return (operand_t){wins ? b.value : a.value, wins ? b.index : a.index};
 }
 
 INLINE output_t output_of(operand_t operand) {

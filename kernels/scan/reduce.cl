@@ -61,7 +61,9 @@ INLINE operand_t fold_inputs(global const input_t *in, index_t count) {
 
     operand_t own = empty_operand();
     const share_t share = share_of(chunks, get_group_id(0), get_num_groups(0), THREADS);
+#if !ON_CPU
 #pragma unroll 4
+#endif
     for (index_t at = share.first + thread_id(); at < share.end; at += THREADS) {
         own = join_operands(own, fold_chunk(body[at], head + at * CHUNK_ITEMS));
     }

@@ -19,17 +19,19 @@ typedef struct {
     STRIP(opaque_t, keys);
     STRIP(second_bits, seconds);
     STRIP(input_t, values);
+    global const uchar *records; /* the keys again, as load_key takes them */
     key_order order;
     key_bits key_before; /* of the element before the strip, if there is one */
     second_bits second_before;
 } keyed_strip;
 
-INLINE void load_keyed_strip(const sweep_t *sweep, keyed_strip *strip, global const opaque_t *keys,
+INLINE void load_keyed_strip(const sweep_t *sweep, keyed_strip *strip, global const uchar *keys,
                              global const second_bits *seconds, global const input_t *values) {
     const bool follows = sweep->strip.count && sweep->strip.first;
     const index_t before = sweep->strip.first - 1;
-    strip->key_before = follows ? load_key((global const uchar *)keys, before, strip->order) : 0;
-    LOAD_STRIP(opaque_t, strip->keys, sweep, keys);
+    strip->key_before = follows ? load_key(keys, before, strip->order) : 0;
+    strip->records = keys + (ulong)sweep->strip.first * sizeof(opaque_t);
+    LOAD_STRIP(opaque_t, strip->keys, sweep, (global const opaque_t *)keys);
 #if SECOND_BYTES
     strip->second_before = follows ? seconds[before] : 0;
     LOAD_STRIP(second_bits, strip->seconds, sweep, seconds);
@@ -43,7 +45,7 @@ INLINE key_bits key_in_strip(const keyed_strip *strip, uint k) {
 #if STAGED_BYTES
     return strip->keys[k].units[0];
 #else
-    return load_key((global const uchar *)strip->keys, k, strip->order);
+    return load_key(strip->records, k, strip->order);
 #endif
 }
 
@@ -89,18 +91,20 @@ INLINE tally_t tally_keyed_strip(const sweep_t *sweep, const keyed_strip *strip)
     return own;
 }
 
-/* Copies the first element of each run from one of the strip's columns, if `out` is present. */
+/* Copies the first element of each run from one of the strip's columns to an OUTPUT. */
 #define WRITE_FIRSTS(type, sweep, strip, column, place, out)                                       \
     do {                                                                                           \
-        global type *to = (out) + (place).before_tile.cuts;                                        \
-        WINDOW type *window = open_window(sweep, to);                                              \
-        uint at = (place).before_strip.cuts - (place).before_tile.cuts;                            \
-        if (out) {                                                                                 \
-            FOR_STRIP (k, sweep) {                                                                 \
-                if (starts_run(sweep, strip, k)) window[at++] = (strip)->column[k];                \
-            }                                                                                      \
+        const index_t first = (place).before_tile.cuts;                                            \
+        const uint room = window_room(out##_room, first);                                          \
+        WINDOW type *window = open_window(sweep, START(out) + first);                              \
+        uint at = (place).before_strip.cuts - first;                                               \
+        FOR_STRIP (k, sweep) {                                                                     \
+            if (!starts_run(sweep, strip, k)) continue;                                            \
+            if (window_takes(at, room)) window[at] = (strip)->column[k];                           \
+            at++;                                                                                  \
         }                                                                                          \
-        CLOSE_WINDOW(sweep, to, (out) ? (place).through_tile.cuts - (place).before_tile.cuts : 0); \
+        CLOSE_WINDOW(sweep, START(out) + first,                                                    \
+                     min((uint)((place).through_tile.cuts - first), room));                        \
     } while (0)
 
 /* Every cut but the first closes a run. */
@@ -110,41 +114,44 @@ INLINE index_t runs_closed(tally_t tally) {
 
 /* Writes the result of each run that the tile closes, and returns the tally through the strip. */
 INLINE tally_t write_closed_runs(const sweep_t *sweep, const keyed_strip *strip, sweep_place place,
-                                 global output_t *results) {
+                                 global output_t *results, ulong results_room) {
     const index_t first = runs_closed(place.before_tile);
+    const uint room = window_room(results_room, first);
     WINDOW output_t *window = open_window(sweep, results + first);
     tally_t tally = place.before_strip;
     FOR_STRIP (k, sweep) {
         if (starts_run(sweep, strip, k)) {
-            if (results && (k || tally.cuts))
-                window[tally.cuts - 1 - first] = output_of(tally.open);
+            const uint at = tally.cuts - 1 - first;
+            if ((k || tally.cuts) && window_takes(at, room)) window[at] = output_of(tally.open);
             cut_tally(&tally);
         }
         extend_tally(&tally, value_in_strip(strip, k));
     }
-    CLOSE_WINDOW(sweep, results + first, results ? runs_closed(place.through_tile) - first : 0);
+    CLOSE_WINDOW(sweep, results + first,
+                 min((uint)(runs_closed(place.through_tile) - first), room));
     return tally;
 }
 
-KERNEL void reduce_runs(SPAN(const opaque_t, keys), SPAN(const second_bits, seconds),
-                        SPAN(const input_t, values), key_order order, SPAN(opaque_t, keys_out),
-                        SPAN(second_bits, seconds_out), SPAN(output_t, results), INDICES(found),
+KERNEL void reduce_runs(SPAN(const uchar, keys), SPAN(const second_bits, seconds),
+                        SPAN(const input_t, values), key_order order, OUTPUT(opaque_t, keys_out),
+                        OUTPUT(second_bits, seconds_out), OUTPUT(output_t, results), INDICES(found),
                         SWEEP_PARAMETERS) {
     local sweep_space space;
     sweep_t sweep = BEGIN_SWEEP(&space, 0, LENGTH);
     keyed_strip strip;
     strip.order = order;
-    load_keyed_strip(&sweep, &strip, START(keys), START(seconds), START(values));
+    load_keyed_strip(&sweep, &strip, keys_base + keys_first * sizeof(opaque_t), START(seconds),
+                     START(values));
 
     const tally_t own = needs_tally(&sweep) ? tally_keyed_strip(&sweep, &strip) : empty_tally();
     const sweep_place place = place_strip(&sweep, own);
 
-    WRITE_FIRSTS(opaque_t, &sweep, &strip, keys, place, START(keys_out));
+    WRITE_FIRSTS(opaque_t, &sweep, &strip, keys, place, keys_out);
 #if SECOND_BYTES
-    WRITE_FIRSTS(second_bits, &sweep, &strip, seconds, place, START(seconds_out));
+    WRITE_FIRSTS(second_bits, &sweep, &strip, seconds, place, seconds_out);
 #endif
-    const tally_t all = write_closed_runs(&sweep, &strip, place, START(results));
+    const tally_t all = write_closed_runs(&sweep, &strip, place, START(results), results_room);
     if (!ends_sweep(&sweep)) return;
-    if (PRESENT(results) && all.cuts) START(results)[all.cuts - 1] = output_of(all.open);
+    if (all.cuts && all.cuts <= results_room) START(results)[all.cuts - 1] = output_of(all.open);
     store_index(INDEX_SPAN(found), 0, all.cuts);
 }

@@ -61,7 +61,7 @@ typedef struct {
 } segment_walk;
 
 typedef struct {
-    segment_table table;
+    const segment_table *table;
     STRIP(input_t, inputs);
 } segmented_strip;
 
@@ -69,7 +69,7 @@ typedef struct {
 INLINE operand_t walk_onto(segment_walk *walk, const sweep_t *sweep, const segmented_strip *strip,
                            uint k) {
     const index_t element = sweep->strip.first + k;
-    if (element == walk->segment.end) walk->segment = next_segment(&strip->table, walk->segment);
+    if (element == walk->segment.end) walk->segment = next_segment(strip->table, walk->segment);
     extend_tally(&walk->tally, operand_of(strip->inputs[k], element));
     const operand_t so_far = walk->tally.open;
     if (element + 1 == walk->segment.end) cut_tally(&walk->tally);
@@ -80,7 +80,7 @@ INLINE operand_t walk_onto(segment_walk *walk, const sweep_t *sweep, const segme
 INLINE segment_walk place_segmented_strip(sweep_t *sweep, segmented_strip *strip,
                                           global const input_t *in) {
     segment_cursor first = {0, 0};
-    if (sweep->strip.count) first = find_segment(strip->table, 0, sweep->strip.first);
+    if (sweep->strip.count) first = find_segment(*strip->table, 0, sweep->strip.first);
     LOAD_STRIP(input_t, strip->inputs, sweep, in);
 
     segment_walk own = {first, empty_tally()};
@@ -93,9 +93,10 @@ INLINE segment_walk place_segmented_strip(sweep_t *sweep, segmented_strip *strip
 KERNEL void scan_segments(SPAN(const input_t, in), SPAN(output_t, out), uint inclusive,
                           SEGMENT_PARAMETERS, SWEEP_PARAMETERS) {
     local sweep_space space;
+    const segment_table table = SEGMENT_TABLE;
+    sweep_t sweep = BEGIN_SWEEP(&space, table.first, table.end);
     segmented_strip strip;
-    strip.table = SEGMENT_TABLE;
-    sweep_t sweep = BEGIN_SWEEP(&space, strip.table.first, strip.table.end);
+    strip.table = &table;
     segment_walk walk = place_segmented_strip(&sweep, &strip, START(in));
 
     global output_t *to = START(out) + sweep.tile.first;
@@ -121,9 +122,10 @@ KERNEL void reduce_empty_segments(RESULT_PARAMETERS, SEGMENT_PARAMETERS, LENGTH_
 KERNEL void reduce_segments(SPAN(const input_t, in), RESULT_PARAMETERS, SEGMENT_PARAMETERS,
                             SWEEP_PARAMETERS) {
     local sweep_space space;
+    const segment_table table = SEGMENT_TABLE;
+    sweep_t sweep = BEGIN_SWEEP(&space, table.first, table.end);
     segmented_strip strip;
-    strip.table = SEGMENT_TABLE;
-    sweep_t sweep = BEGIN_SWEEP(&space, strip.table.first, strip.table.end);
+    strip.table = &table;
     segment_walk walk = place_segmented_strip(&sweep, &strip, START(in));
 
     FOR_STRIP (k, &sweep) {

@@ -23,8 +23,10 @@ typedef uchar input_t;
 
 #ifdef INDEX_TYPE
 typedef INDEX_TYPE output_t;
+#define OUTPUT_AT(sweep, from, k) ((sweep)->strip.first + (k))
 #else
 typedef input_t output_t;
+#define OUTPUT_AT(sweep, from, k) (from)->inputs[k]
 #endif
 
 #ifdef FLAG_BYTES
@@ -68,24 +70,22 @@ INLINE uint count_chosen(const sweep_t *sweep, const select_strip *strip) {
 
 /* Writes the elements of one kind, which `place` counts, and returns their count so far. */
 INLINE index_t write_kind(const sweep_t *sweep, const select_strip *strip, bool chosen,
-                          sweep_place place, global output_t *out) {
+                          sweep_place place, global output_t *out, ulong out_room) {
+    const uint room = window_room(out_room, place.before_tile);
     global output_t *to = out + place.before_tile;
     WINDOW output_t *window = open_window(sweep, to);
     uint at = place.before_strip - place.before_tile;
     FOR_STRIP (k, sweep) {
         if (is_chosen(sweep, strip, k) != chosen) continue;
-#ifdef INDEX_TYPE
-        window[at++] = sweep->strip.first + k;
-#else
-        window[at++] = strip->inputs[k];
-#endif
+        if (window_takes(at, room)) window[at] = OUTPUT_AT(sweep, strip, k);
+        at++;
     }
-    CLOSE_WINDOW(sweep, to, place.through_tile - place.before_tile);
+    CLOSE_WINDOW(sweep, to, min((uint)(place.through_tile - place.before_tile), room));
     return place.before_tile + at;
 }
 
 KERNEL void select_span(SPAN(const input_t, in), SPAN(const flag_bits, flags), rule_t rule,
-                        SPAN(output_t, out), INDICES(kept), SWEEP_PARAMETERS) {
+                        OUTPUT(output_t, out), INDICES(kept), SWEEP_PARAMETERS) {
     local sweep_space space;
     sweep_t sweep = BEGIN_SWEEP(&space, 0, LENGTH);
     select_strip strip;
@@ -95,7 +95,7 @@ KERNEL void select_span(SPAN(const input_t, in), SPAN(const flag_bits, flags), r
     const uint own = needs_tally(&sweep) ? count_chosen(&sweep, &strip) : 0;
     const sweep_place place = place_strip(&sweep, own);
 
-    const index_t chosen = write_kind(&sweep, &strip, true, place, START(out));
+    const index_t chosen = write_kind(&sweep, &strip, true, place, START(out), out_room);
     if (ends_sweep(&sweep)) store_index(INDEX_SPAN(kept), 0, chosen);
 #if PARTITION
     const sweep_place others = {sweep.strip.first - place.before_strip,
@@ -103,6 +103,6 @@ KERNEL void select_span(SPAN(const input_t, in), SPAN(const flag_bits, flags), r
                                 sweep.tile.first + sweep.tile.count - place.through_tile};
     const index_t all_chosen =
         only_tallying(&sweep) ? 0 : tally_of_all_tiles((global const tally_t *)sweep.board);
-    write_kind(&sweep, &strip, false, others, START(out) + all_chosen);
+    write_kind(&sweep, &strip, false, others, START(out) + all_chosen, out_room - all_chosen);
 #endif
 }

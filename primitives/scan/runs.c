@@ -1,7 +1,6 @@
 #include <adl/runs.h>
 
 #include "common/key.h"
-#include "scan/compact.h"
 #include "scan/operator.h"
 #include "scan/sweep.h"
 
@@ -18,7 +17,7 @@ typedef struct runs_job {
 
 static void check_column_out(adl_call *call, adl_span out, const char *out_name, adl_span in,
                              const char *in_name) {
-    adl_check_room(call, out, out_name, in.count);
+    adl_check_writes(call, out, out_name);
     adl_check_same_type(call, out, out_name, in, in_name);
 }
 
@@ -43,7 +42,7 @@ static void check_second_keys(adl_call *call, runs_job *job) {
 static void check_values(adl_call *call, runs_job *job) {
     adl_check_reads(call, job->values, "values");
     adl_check_same_count(call, job->values, "values", job->keys, "keys");
-    adl_check_room(call, job->results, "results", job->keys.count);
+    adl_check_writes(call, job->results, "results");
     job->op = adl_check_operator(call, ADL_OPERATOR_FIELDS_OF(job->desc), job->values.type,
                                  "values", job->results.type, "results");
 }
@@ -58,7 +57,7 @@ static void check_lengths(adl_call *call, runs_job *job) {
     }
     adl_type type = ADL_U32;
     if (job->kind == RUN_LENGTHS) {
-        adl_check_room(call, job->results, "lengths", job->keys.count);
+        adl_check_writes(call, job->results, "lengths");
         adl_check_indices(call, job->results, "lengths", job->keys.count);
         type = job->results.type;
     }
@@ -98,8 +97,9 @@ static void launch(adl_call *call, const runs_job *job) {
     adl_sweep_launch(call, &job->sweep,
                      ADL_ARGS(adl_arg_span(job->keys), adl_arg_span(job->desc.second_keys),
                               adl_arg_span(job->values), adl_arg_value(&job->key, sizeof job->key),
-                              adl_arg_span(job->keys_out), adl_arg_span(job->desc.second_keys_out),
-                              adl_arg_span(job->results), ADL_INDICES_ARGS(job->found)));
+                              ADL_OUTPUT_ARGS(job->keys_out),
+                              ADL_OUTPUT_ARGS(job->desc.second_keys_out),
+                              ADL_OUTPUT_ARGS(job->results), ADL_INDICES_ARGS(job->found)));
 }
 
 static adl_status run(const char *name, runs_job *job, const adl_runs_desc *desc) {

@@ -1,6 +1,5 @@
 #include <adl/select.h>
 
-#include "scan/compact.h"
 #include "scan/sweep.h"
 #include "scan/types.h"
 
@@ -72,7 +71,11 @@ static void check(adl_call *call, select_job *job) {
     if (has_in) adl_check_reads(call, job->in, "in");
     (job->desc.predicate ? check_predicate : check_flags)(call, job);
 
-    adl_check_room(call, job->out, "out", job->count);
+    adl_check_writes(call, job->out, "out");
+    if (job->partition && job->out.count < job->count) {
+        adl_call_refuse(call, "out has %zu elements, but all %zu go there; make it that long",
+                        (size_t)job->out.count, job->count);
+    }
     if (job->writes_indices) {
         adl_check_indices(call, job->out, "out", adl_max(job->count, 1) - 1);
     } else {
@@ -141,7 +144,7 @@ static adl_arg rule_arg(const select_job *job) {
 static void launch(adl_call *call, const select_job *job) {
     adl_sweep_launch(call, &job->sweep,
                      ADL_ARGS(adl_arg_span(job->in), adl_arg_span(job->keep), rule_arg(job),
-                              adl_arg_span(job->out), ADL_INDICES_ARGS(job->kept)));
+                              ADL_OUTPUT_ARGS(job->out), ADL_INDICES_ARGS(job->kept)));
 }
 
 static adl_status run(const char *name, select_job *job, const adl_select_desc *desc) {

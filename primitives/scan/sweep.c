@@ -3,11 +3,12 @@
 #include <string.h>
 
 enum {
-    FAN_IN = 64,          /* as in tally_tree.cl */
-    TICKET_WORDS = 16,    /* as in look_back.cl */
-    WIDEST_STAGED = 64,   /* neighbouring work-items move wider elements well enough directly */
-    LARGE_TALLY = 64,     /* above this, a group's tallies would crowd local memory, */
-    SMALL_GROUP = 64,     /* so it has only this many work-items */
+    FAN_IN = 64,        /* as in tally_tree.cl */
+    TICKET_WORDS = 16,  /* as in look_back.cl */
+    WIDEST_STAGED = 64, /* neighbouring work-items move wider elements well enough directly */
+    SMALL_TALLY = 16,   /* above this, the table's registers are too few */
+    LARGE_TALLY = 64,
+    SMALL_GROUP = 64,
     TURNS_AN_ELEMENT = 8, /* for short loops: a sweep may search for an element's segment */
     MOST_ARGS = 24
 };
@@ -18,14 +19,41 @@ typedef struct tile_shape {
     uint32_t registers;
 } tile_shape;
 
-static const tile_shape shapes[ADL_ROW_COUNT][ADL_SWEEP_KIND_COUNT] = {
-    [ADL_ROW_NVIDIA] = {[ADL_SWEEP_SCAN] = {256, 124, 48},
-                        [ADL_SWEEP_SELECT] = {256, 188, 80},
-                        [ADL_SWEEP_RUNS] = {256, 188, 80},
-                        [ADL_SWEEP_SEGMENTS] = {256, 60, 0}},
-    [ADL_ROW_GPU] = {{256, 60}, {256, 60}, {256, 60}, {256, 60}},
-    [ADL_ROW_CPU] = {{1, 1 << 18}, {1, 1 << 18}, {1, 1 << 18}, {1, 1 << 18}},
+/* Beside each, the G elements a second that an H100 reaches on 2^28 U32s, where a copy has 368. */
+static const tile_shape nvidia_shapes[ADL_SWEEP_KIND_COUNT] = {
+    [ADL_SWEEP_SCAN] = {256, 156, 64},   /* 347 */
+    [ADL_SWEEP_SELECT] = {256, 156, 64}, /* 433, keeping half */
+    [ADL_SWEEP_RUNS] = {256, 188, 80},   /* 382, with lengths of about 8 */
+    [ADL_SWEEP_SEGMENTS] = {256, 92, 64} /* 140 in segments of 8, and 257 in those of 4,096 */
 };
+static const tile_shape gpu_shape = {256, 60};
+static const tile_shape cpu_shape = {1, 1 << 18};
+
+static tile_shape shape_for(adl_row row, adl_sweep_kind kind) {
+    return row == ADL_ROW_NVIDIA ? nvidia_shapes[kind] : row == ADL_ROW_GPU ? gpu_shape : cpu_shape;
+}
+
+void adl_check_result_count(adl_call *call, adl_span span, const char *name, size_t most) {
+    adl_check_writes(call, span, name);
+    adl_check_counter(call, span, name);
+    adl_check_indices(call, span, name, most);
+}
+
+adl_step adl_tally_kernel(adl_call *call, const adl_program *program, const char *name) {
+    const adl_step step = adl_call_kernel(call, program, name);
+    /* llvmpipe gives wrong results where a group of many keeps structs in private memory. */
+    if (adl_call_ok(call) && call->tuning.short_loops && step.threads > 1 &&
+        adl_kernel_describe(step.kernel)->private_memory) {
+        adl_call_fail(call, ADL_E_UNSUPPORTED, "%s needs private memory", name);
+        call->misfit = true;
+        call->can_shrink = false;
+    }
+    return step;
+}
+
+uint32_t adl_tally_threads(uint32_t threads, size_t tally_size) {
+    return tally_size > LARGE_TALLY && threads > SMALL_GROUP ? SMALL_GROUP : threads;
+}
 
 /* What one element takes. */
 typedef struct element_sizes {
@@ -49,10 +77,8 @@ static element_sizes measure_element(const adl_sweep_needs *needs) {
 /* Sets the program's shape, and returns the elements of a tile. */
 static size_t shape_tile(adl_call *call, adl_program *program, const adl_sweep_needs *needs) {
     const element_sizes sizes = measure_element(needs);
-    tile_shape shape = shapes[call->tuning.row][needs->kind];
-    if (needs->tally_size > LARGE_TALLY) {
-        shape = (tile_shape){(uint32_t)adl_min(shape.threads, SMALL_GROUP), shape.strip_bytes, 0};
-    }
+    tile_shape shape = shape_for(call->tuning.row, needs->kind);
+    shape.threads = adl_tally_threads(shape.threads, needs->tally_size);
     size_t items = shape.strip_bytes / sizes.held;
     if (call->tuning.short_loops) {
         items = adl_min(items, ADL_SHORT_RUN / TURNS_AN_ELEMENT / sizes.units);
@@ -67,8 +93,11 @@ static size_t shape_tile(adl_call *call, adl_program *program, const adl_sweep_n
     const bool staged = shape.threads > 1 && !needs->unstaged && sizes.widest <= WIDEST_STAGED;
     adl_define(program, "ITEMS", items);
     adl_define(program, "STAGED_BYTES", staged ? sizes.widest : 0);
+    /* About 3 MB on an H100. From four times that, tiles leave the cache before they are read. */
+    adl_define(program, "AHEAD",
+               call->tuning.row == ADL_ROW_NVIDIA ? call->info->compute_units / 2 : 0);
     program->threads = shape.threads;
-    program->registers = shape.registers;
+    program->registers = needs->tally_size <= SMALL_TALLY ? shape.registers : 0;
     program->local_memory = staged ? shape.threads * items * sizes.widest : 0;
     return shape.threads * items;
 }
@@ -93,7 +122,7 @@ void adl_sweep_plan(adl_call *call, adl_sweep *sweep, adl_program *program,
     program->wide |= adl_is_wide(needs->count);
     adl_define(program, "LOOK_BACK", sweep->looks_back);
 
-    sweep->step = adl_call_kernel(call, program, needs->kernel);
+    sweep->step = adl_tally_kernel(call, program, needs->kernel);
     if (sweep->tiles > 1 && sweep->looks_back) {
         sweep->clear = adl_plan_fill(call);
     } else if (sweep->tiles > 1) {

@@ -2,6 +2,7 @@
 #ifndef ADL_PRIMITIVES_SCAN_SWEEP_H
 #define ADL_PRIMITIVES_SCAN_SWEEP_H
 
+#include "common/check.h"
 #include "move.h"
 
 /* What decides the shape of a tile. */
@@ -34,6 +35,18 @@ typedef struct adl_sweep {
     size_t count, tiles;
     adl_span board;
 } adl_sweep;
+
+/* The arguments for a kernel's OUTPUT(type, name). */
+#define ADL_OUTPUT_ARGS(span) adl_arg_span(span), adl_arg_u64((span).count)
+
+/* The call writes the span, one U32 or U64 that can count to `most`. */
+void adl_check_result_count(adl_call *call, adl_span span, const char *name, size_t most);
+
+/* adl_call_kernel for a program that scans tallies across its group. */
+adl_step adl_tally_kernel(adl_call *call, const adl_program *program, const char *name);
+
+/* The work-items of such a group: `threads`, or fewer if their tallies would crowd local memory. */
+uint32_t adl_tally_threads(uint32_t threads, size_t tally_size);
 
 /* Gives `program` its shape, builds it and asks for scratch, so `*sweep` must not move. */
 void adl_sweep_plan(adl_call *call, adl_sweep *sweep, adl_program *program,

@@ -13,6 +13,7 @@ typedef struct runs_case {
     adl_type second_type;
     bool without_keys_out;
     size_t lead, limit;
+    size_t room; /* of the outputs; 0 for enough */
 } runs_case;
 
 enum { RECORD_KEY_OFFSET = 3 };
@@ -27,6 +28,7 @@ typedef struct key_column {
 static key_column make_column(const runs_case *test, adl_type type, uint64_t *seed) {
     if (!type) return (key_column){0};
     const size_t size = adl_type_size(type);
+    const size_t room = limited(test->count, test->room);
     const bool record = type > ADL_F64;
     key_column column = {size, record ? RECORD_KEY_OFFSET : 0, record ? sizeof(uint16_t) : size,
                          allocate(test->count, size), poisoned(test->count, size)};
@@ -39,7 +41,7 @@ static key_column make_column(const runs_case *test, adl_type type, uint64_t *se
         memcpy(column.in + i * size + column.key_offset, &key, column.key_size);
     }
     column.span = guarded_span(type, test->count, test->lead, column.in);
-    if (!test->without_keys_out) column.out = guarded_span(type, test->count, test->lead / 2, NULL);
+    if (!test->without_keys_out) column.out = guarded_span(type, room, test->lead / 2, NULL);
     return column;
 }
 
@@ -92,7 +94,8 @@ static void check_runs(runs_case test) {
     void *inputs = test.how.in ? random_operands(test.how, count, &seed) : NULL;
 
     const adl_span values = inputs ? guarded_span(test.how.in, count, 1, inputs) : ABSENT;
-    const adl_span results = result_type ? guarded_span(result_type, count, 3, NULL) : ABSENT;
+    const adl_span results =
+        result_type ? guarded_span(result_type, limited(count, test.room), 3, NULL) : ABSENT;
     const adl_span found = counter_span(count % 2 ? ADL_U32 : ADL_U64, UINT64_MAX);
     const adl_span limit = limit_span(test.limit);
     const adl_runs_desc *desc =
@@ -129,6 +132,15 @@ static void finds_runs_of_any_length(void **state) {
                                .without_keys_out = i == 1});
         check_runs((runs_case){ADL_I64, SOME_TILES, lengths[i], ADL_U64, .lead = i});
     }
+}
+
+static void writes_only_what_fits(void **state) {
+    (void)state;
+    for (size_t room = 1; room < SOME_TILES; room *= 41) {
+        check_runs((runs_case){ADL_U32, SOME_TILES, 3, ADL_U32, .room = room});
+        check_runs((runs_case){ADL_RECORD(7), SOME_TILES, 3, ADL_U32, .room = room});
+    }
+    check_runs((runs_case){ADL_U32, 2, 1, ADL_U32, .room = 1});
 }
 
 static void keeps_the_first_record_of_a_run(void **state) {
@@ -222,7 +234,6 @@ static void refuses_wrong_calls(void **state) {
     assert_refused(adl_unique(ABSENT, out, found, NULL), "adl_unique: keys");
     assert_refused(adl_unique(keys, ABSENT, found, NULL), "keys_out");
     assert_refused(adl_unique(keys, keys, found, NULL), "keys_out overlaps keys");
-    assert_refused(adl_unique(keys, few, found, NULL), "keys_out has 7");
     assert_refused(adl_unique(keys, adl_as(out, ADL_I32), found, NULL), "keys_out is i32");
     assert_refused(adl_unique(keys, out, more, NULL), "found has 8");
     assert_refused(adl_unique(records, out, found, NULL), "desc.key_type");
@@ -234,7 +245,6 @@ static void refuses_wrong_calls(void **state) {
     assert_refused(adl_run_length_encode(keys, out, ABSENT, found, NULL), "lengths");
     assert_refused(adl_run_length_encode(keys, out, adl_as(more, ADL_F32), found, NULL), "is f32");
     assert_refused(adl_reduce_by_key(keys, few, ABSENT, out, found, NULL), "values has 7");
-    assert_refused(adl_reduce_by_key(keys, keys, out, few, found, NULL), "results has 7");
     assert_refused(adl_reduce_by_key(keys, keys, out, out, found, NULL), "results overlaps");
     expect_span(all, poisoned(25, sizeof(uint32_t)));
 }
@@ -243,6 +253,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finds_runs_at_every_size),
         cmocka_unit_test(finds_runs_of_any_length),
+        cmocka_unit_test(writes_only_what_fits),
         cmocka_unit_test(keeps_the_first_record_of_a_run),
         cmocka_unit_test(reduces_by_a_key_of_two_columns),
         cmocka_unit_test(keeps_a_callers_operator_in_order),

@@ -12,6 +12,7 @@ typedef struct select_case {
     adl_type index_type; /* 0 for the elements themselves */
     bool partition;
     size_t lead, out_lead, limit;
+    size_t room; /* of the output; 0 for enough */
 } select_case;
 
 /* Flags that are set have any one bit. */
@@ -62,7 +63,7 @@ static void check_select(select_case test) {
     const adl_span in = test.type ? guarded_span(test.type, count, test.lead, inputs) : ABSENT;
     const adl_span keep =
         flags ? guarded_span(test.flag_type, count, test.lead / 2, flags) : ABSENT;
-    const adl_span out = guarded_span(out_type, count, test.out_lead, NULL);
+    const adl_span out = guarded_span(out_type, limited(count, test.room), test.out_lead, NULL);
     const adl_span kept = counter_span(count % 2 ? ADL_U32 : ADL_U64, UINT64_MAX);
     assert_ran((test.partition ? adl_partition : adl_select)(in, keep, out, kept, desc));
 
@@ -137,6 +138,13 @@ static void moves_large_records(void **state) {
     check_select((select_case){ADL_RECORD(1001), count, 50, ADL_U8, .partition = true, .lead = 1});
     if (builds_are_cheap())
         check_select((select_case){ADL_RECORD(ADL_MAX_RECORD_SIZE), 9, 50, ADL_U8});
+}
+
+static void writes_only_what_fits(void **state) {
+    (void)state;
+    for (size_t room = 1; room < SOME_TILES; room *= 41) {
+        check_select((select_case){ADL_U32, SOME_TILES, 50, .room = room});
+    }
 }
 
 static void writes_indices(void **state) {
@@ -219,7 +227,7 @@ static void refuses_wrong_calls(void **state) {
     assert_refused(adl_select(in, adl_slice(in, 0, 7), out, kept, NULL), "keep has 7");
     assert_refused(adl_select(in, records, out, kept, NULL), "keep holds records");
     assert_refused(adl_select(in, in, in, kept, NULL), "out overlaps in");
-    assert_refused(adl_select(in, in, adl_slice(out, 0, 7), kept, NULL), "out has 7");
+    assert_refused(adl_partition(in, in, adl_slice(out, 0, 7), kept, NULL), "out has 7");
     assert_refused(adl_select(in, in, adl_as(out, ADL_F32), kept, NULL), "out is f32");
     assert_refused(adl_select(ABSENT, in, adl_as(out, ADL_I32), kept, NULL), "out is i32");
     assert_refused(adl_select(in, in, out, ABSENT, NULL), "kept");
@@ -248,6 +256,7 @@ int main(void) {
         cmocka_unit_test(selects_and_partitions_every_size),
         cmocka_unit_test(keeps_any_share_of_a_slice),
         cmocka_unit_test(moves_large_records),
+        cmocka_unit_test(writes_only_what_fits),
         cmocka_unit_test(writes_indices),
         cmocka_unit_test(stops_at_a_count_on_the_device),
         cmocka_unit_test(shows_a_predicate_records_and_indices),

@@ -3,7 +3,8 @@
  *
  * A run is a longest stretch of neighbours with equal keys: sort first to have one for each key.
  * These calls write one result for each run, in order, and the number of runs to `found`, one U32
- * or U64. Every output is at least as long as `keys`, and is unchanged past its results.
+ * or U64. An output is unchanged past its results. One that is too short for them receives those
+ * that fit, and `found` still counts them all; as long as `keys` is always enough.
  *
  * Scratch: as a scan's. */
 #ifndef ADL_RUNS_H

@@ -23,7 +23,7 @@ typedef struct adl_scan_desc {
 /* Sets out[i] to in[0] to in[i - 1] combined, and so out[0] to the identity; with ADL_INCLUSIVE, to
  * in[0] to in[i] combined. The spans are of one length, and may be the same bytes: in place.
  *
- * Scratch: under 4% of the output and 16 bytes an element together, plus 4 KiB.
+ * Scratch: at most 2% of the spans, plus 4 KiB; 7% for records.
  *
  *     adl_scan(adl_all(sizes), adl_all(offsets), ADL_SCAN(.total = adl_all(bytes)));
  *     adl_scan(adl_all(in), adl_all(out), ADL_SCAN(.op = ADL_MAX, .flags = ADL_INCLUSIVE));

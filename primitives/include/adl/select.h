@@ -30,11 +30,12 @@ typedef struct adl_select_desc {
 #define ADL_SELECT(...) ADL_DESC(adl_select_desc, __VA_ARGS__)
 
 /* Copies to the start of `out`, in order, the elements of `in` whose `keep` is not zero, and their
- * number to `kept`, one U32 or U64. The rest of `out`, which is at least as long as the input, is
- * unchanged. `keep` holds numbers of any type (-0 is zero; a NaN is not), or is absent if there is
- * a .predicate. With `in` absent, or ADL_WRITE_INDICES, `out` is U32 or U64 and receives indices.
+ * number to `kept`, one U32 or U64. The rest of `out` is unchanged; if it is too short, it receives
+ * those that fit, and `kept` still counts them all (a desc's .count clamps that; adl_slice does
+ * not). `keep` holds numbers of any type (-0 is zero; a NaN is not), or is absent if there is a
+ * .predicate. With `in` absent, or ADL_WRITE_INDICES, `out` is U32 or U64 and receives indices.
  *
- * Scratch: under 1% of the spans read, plus 4 KiB.
+ * Scratch: at most 1% of the spans, plus 4 KiB.
  *
  *     adl_select(adl_all(particles), adl_all(alive), adl_all(survivors), adl_all(kept), NULL);
  *     adl_select(adl_all(depths), (adl_span){0}, adl_all(near), adl_all(kept),
@@ -43,7 +44,8 @@ typedef struct adl_select_desc {
 ADL_API adl_status adl_select(adl_span in, adl_span keep, adl_span out, adl_span kept,
                               const adl_select_desc *desc);
 
-/* As adl_select, but the elements that are not kept follow those that are, also in order. */
+/* As adl_select, but the elements that are not kept follow those that are, also in order. `out` is
+ * at least as long as the input. */
 ADL_API adl_status adl_partition(adl_span in, adl_span keep, adl_span out, adl_span kept,
                                  const adl_select_desc *desc);
 
