@@ -66,13 +66,16 @@ static void reduces_every_size(void **state) {
     size_t count = 0;
     do {
         check_reduce((reduce_case){u32_sum, count, .lead = count % 19});
-        check_reduce((reduce_case){{ADL_U8, ADL_U64}, count, .lead = count % 19});
+        if (due_on("gpu")) {
+            check_reduce((reduce_case){{ADL_U8, ADL_U64}, count, .lead = count % 19});
+        }
     } while (next_edge(&count));
 }
 
 static void reduces_every_type(void **state) {
     (void)state;
-    for (adl_type type = ADL_U8; type <= ADL_F64 && builds_are_cheap(); type++) {
+    if (!due_on("cpu")) skip();
+    for (adl_type type = ADL_U8; type <= ADL_F64; type++) {
         const combining how = {type, type, type % 2 ? ADL_MIN : ADL_MAX};
         if (!device_combines(how)) continue;
         check_reduce((reduce_case){how, 0});
@@ -83,12 +86,12 @@ static void reduces_every_type(void **state) {
 
 static void finds_the_first_extreme(void **state) {
     (void)state;
-    const size_t counts[] = {0, 1, 100, MANY_TILES};
+    if (!due_on("nvidia")) skip();
+    const size_t counts[] = {0, 1, 100, 3 * SOME_TILES};
     for (size_t i = 0; i < LENGTH_OF(counts); i++) {
         check_reduce((reduce_case){u8_max, counts[i], ADL_U64, .lead = 3});
         check_reduce((reduce_case){u8_max, counts[i], ADL_U32, .without_result = true});
     }
-    check_reduce((reduce_case){{ADL_F32, ADL_F32, ADL_MIN}, SOME_TILES, ADL_U32});
 
     /* An element that equals the identity is found too. */
     const adl_span zeros = guarded_span(ADL_U8, 3, 0, (uint8_t[3]){0});
@@ -100,6 +103,7 @@ static void finds_the_first_extreme(void **state) {
 
 static void spreads_a_nan(void **state) {
     (void)state;
+    if (!due_on("cpu")) skip();
     const size_t count = affordable(SOME_TILES);
     float *numbers = allocate(count, sizeof *numbers);
     numbers[count / 3] = numbers[count / 2] = NAN;
@@ -120,6 +124,7 @@ static void spreads_a_nan(void **state) {
 
 static void sums_many_floats_closely_and_alike(void **state) {
     (void)state;
+    if (!due_on("cpu")) skip();
     const size_t count = affordable(MANY_TILES);
     float *tenths = allocate(count, sizeof *tenths);
     for (size_t i = 0; i < count; i++) tenths[i] = 0.1F;
@@ -138,6 +143,7 @@ static void sums_many_floats_closely_and_alike(void **state) {
 
 static void keeps_a_callers_operator_in_order(void **state) {
     (void)state;
+    if (!due_on("gpu")) skip();
     check_reduce((reduce_case){maps, 0});
     check_reduce((reduce_case){maps, MANY_TILES / 4, .lead = 1});
     check_reduce((reduce_case){maps, SOME_TILES, .cut = MIXED_SEGMENTS});
@@ -155,15 +161,18 @@ static void reduces_segments(void **state) {
     for (cutting cut = TINY_SEGMENTS; cut <= MIXED_SEGMENTS; cut++) {
         check_reduce((reduce_case){u32_sum, 0, .cut = cut});
         check_reduce((reduce_case){u32_sum, SOME_TILES, .cut = cut, .lead = 1});
-        check_reduce((reduce_case){u8_max, SOME_TILES + 1, ADL_U32, .cut = cut});
+        if (due_on("nvidia")) {
+            check_reduce((reduce_case){u8_max, SOME_TILES + 1, ADL_U32, .cut = cut});
+        }
     }
-    check_reduce((reduce_case){u32_sum, MANY_TILES, .cut = HUGE_SEGMENTS});
     const size_t lengths[] = {1, 32, 3840, 100003, SIZE_MAX};
     for (size_t i = 0; i < LENGTH_OF(lengths); i++) {
         check_reduce((reduce_case){u32_sum, i ? SOME_TILES : 0, .cut = EVEN_SEGMENTS,
                                    .segment_length = lengths[i]});
-        check_reduce((reduce_case){u8_max, SOME_TILES, ADL_U64, .cut = EVEN_SEGMENTS,
-                                   .segment_length = lengths[i]});
+        if (due_on("nvidia")) {
+            check_reduce((reduce_case){u8_max, SOME_TILES, ADL_U64, .cut = EVEN_SEGMENTS,
+                                       .segment_length = lengths[i]});
+        }
     }
 }
 

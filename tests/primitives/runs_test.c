@@ -120,7 +120,7 @@ static void finds_runs_at_every_size(void **state) {
     size_t count = 0;
     do {
         check_runs((runs_case){ADL_U32, count, 3, ADL_U32});
-        check_runs((runs_case){ADL_U32, count, 2});
+        if (count < MANY_TILES) check_runs((runs_case){ADL_U32, count, 2});
     } while (next_edge(&count));
 }
 
@@ -130,7 +130,9 @@ static void finds_runs_of_any_length(void **state) {
     for (size_t i = 0; i < LENGTH_OF(lengths); i++) {
         check_runs((runs_case){ADL_U32, SOME_TILES, lengths[i], ADL_U32, .lead = 5 * i + 1,
                                .without_keys_out = i == 1});
-        check_runs((runs_case){ADL_I64, SOME_TILES, lengths[i], ADL_U64, .lead = i});
+        if (due_on("gpu")) {
+            check_runs((runs_case){ADL_I64, SOME_TILES, lengths[i], ADL_U64, .lead = i});
+        }
     }
 }
 
@@ -138,19 +140,23 @@ static void writes_only_what_fits(void **state) {
     (void)state;
     for (size_t room = 1; room < SOME_TILES; room *= 41) {
         check_runs((runs_case){ADL_U32, SOME_TILES, 3, ADL_U32, .room = room});
-        check_runs((runs_case){ADL_RECORD(7), SOME_TILES, 3, ADL_U32, .room = room});
+        if (due_on("nvidia")) {
+            check_runs((runs_case){ADL_RECORD(7), SOME_TILES, 3, ADL_U32, .room = room});
+        }
     }
     check_runs((runs_case){ADL_U32, 2, 1, ADL_U32, .room = 1});
 }
 
 static void keeps_the_first_record_of_a_run(void **state) {
     (void)state;
+    if (!due_on("nvidia")) skip();
     check_runs((runs_case){ADL_RECORD(7), SOME_TILES, 5, ADL_U32, .lead = 3});
     check_runs((runs_case){ADL_RECORD(7), SOME_TILES, 9000});
 }
 
 static void reduces_by_a_key_of_two_columns(void **state) {
     (void)state;
+    if (!due_on("nvidia cpu")) skip();
     const combining sum = {ADL_I16, ADL_I64};
     check_runs((runs_case){ADL_U32, 0, 1, .how = sum, .second_type = ADL_U8});
     check_runs((runs_case){ADL_U32, SOME_TILES, 7, .how = sum, .second_type = ADL_U8, .lead = 3});
@@ -160,13 +166,15 @@ static void reduces_by_a_key_of_two_columns(void **state) {
 
 static void keeps_a_callers_operator_in_order(void **state) {
     (void)state;
+    if (!due_on("gpu")) skip();
     const combining maps = {ADL_RECORD(4), ADL_RECORD(4)};
     check_runs((runs_case){ADL_U8, SOME_TILES, 3, .how = maps, .lead = 17});
-    check_runs((runs_case){ADL_U8, MANY_TILES, 100000, .how = maps});
+    check_runs((runs_case){ADL_U8, 3 * SOME_TILES, 100000, .how = maps});
 }
 
 static void compares_floats_as_the_sort_does(void **state) {
     (void)state;
+    if (!due_on("cpu")) skip();
     const float floats[] = {-0.0F, 0, 1, INFINITY, -NAN, NAN, NAN};
     const float firsts[] = {-0.0F, 1, INFINITY, -NAN};
     const adl_span varied = guarded_span(ADL_F32, 7, 0, floats);

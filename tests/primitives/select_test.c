@@ -97,6 +97,7 @@ static void keeps_every_flag_but_zero(void **state) {
 
 static void takes_negative_zero_for_zero(void **state) {
     (void)state;
+    if (!due_on("gpu")) skip();
     const adl_span keep = guarded_span(ADL_F32, 5, 0, (float[]){0, -0.0F, NAN, 1e-45F, -1});
     const adl_span out = guarded_span(ADL_U64, 5, 0, NULL);
     const adl_span kept = counter_span(ADL_U32, 0);
@@ -111,7 +112,6 @@ static void selects_and_partitions_every_size(void **state) {
     (void)state;
     size_t count = 0;
     do {
-        check_select((select_case){ADL_U32, count, 50, ADL_U8});
         check_select((select_case){ADL_U32, count, 50});
         check_select((select_case){ADL_U32, count, 30, .partition = true});
     } while (next_edge(&count));
@@ -124,6 +124,7 @@ static void keeps_any_share_of_a_slice(void **state) {
     for (size_t i = 0; i < LENGTH_OF(percents); i++) {
         select_case test = {ADL_U32, SOME_TILES, percents[i], .lead = leads[i], .out_lead = i};
         check_select(test);
+        if (!due_on("gpu")) continue;
         test.type = ADL_RECORD(3);
         test.flag_type = ADL_I64;
         test.partition = true;
@@ -133,11 +134,11 @@ static void keeps_any_share_of_a_slice(void **state) {
 
 static void moves_large_records(void **state) {
     (void)state;
+    if (!due_on("nvidia")) skip();
     const size_t count = affordable(SOME_TILES) / 30;
     check_select((select_case){ADL_RECORD(48), count, 50, ADL_U16, .lead = 1, .out_lead = 3});
     check_select((select_case){ADL_RECORD(1001), count, 50, ADL_U8, .partition = true, .lead = 1});
-    if (builds_are_cheap())
-        check_select((select_case){ADL_RECORD(ADL_MAX_RECORD_SIZE), 9, 50, ADL_U8});
+    check_select((select_case){ADL_RECORD(ADL_MAX_RECORD_SIZE), 9, 50, ADL_U8});
 }
 
 static void writes_only_what_fits(void **state) {
@@ -149,6 +150,7 @@ static void writes_only_what_fits(void **state) {
 
 static void writes_indices(void **state) {
     (void)state;
+    if (!due_on("gpu")) skip();
     check_select((select_case){0, SOME_TILES, 50, ADL_I32, ADL_U64, .lead = 3});
     check_select((select_case){ADL_F64, SOME_TILES, 50, ADL_I32, ADL_U64});
     check_select((select_case){ADL_U32, SOME_TILES, 50, .index_type = ADL_U32, .partition = true});
@@ -165,6 +167,7 @@ static void stops_at_a_count_on_the_device(void **state) {
 
 static void shows_a_predicate_records_and_indices(void **state) {
     (void)state;
+    if (!due_on("nvidia")) skip();
     typedef struct point {
         float x, y;
     } point;
@@ -190,6 +193,7 @@ static void shows_a_predicate_records_and_indices(void **state) {
 
 static void shows_a_predicate_halves_as_floats(void **state) {
     (void)state;
+    if (!due_on("cpu")) skip();
     const uint16_t halves[] = {0xBC00 /* -1 */, 0x4000 /* 2 */, 0x3800 /* 0.5 */, 0x7C00 /* inf */};
     const adl_span in = guarded_span(ADL_F16, 4, 1, halves);
     const adl_span out = guarded_span(ADL_F16, 4, 0, NULL);

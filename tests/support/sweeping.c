@@ -14,9 +14,10 @@ size_t affordable(size_t count) {
     return interprets && count > INTERPRETED_COUNT ? INTERPRETED_COUNT : count;
 }
 
-bool builds_are_cheap(void) {
+bool due_on(const char *rows) {
     const char *row = getenv("ADL_TUNING");
-    return device_info()->compute_capability || !row || strcmp(row, "cpu") == 0;
+    return device_info()->kind != ADL_DEVICE_CPU || !row || getenv("ADL_TEST_LONG") ||
+           strstr(rows, row);
 }
 
 bool next_edge(size_t *count) {

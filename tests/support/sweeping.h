@@ -15,8 +15,10 @@ enum {
 /* `count`, or far fewer on a device that interprets its kernels. */
 size_t affordable(size_t count);
 
-/* Whether kernels build quickly enough to try every type: a CPU is slow to build barriers. */
-bool builds_are_cheap(void);
+/* A CPU takes most of a second to build each kernel, so cases that differ only in their types take
+ * turns among the rows. True if the forced row is one of `rows`; and always on other devices, with
+ * no row forced, or with ADL_TEST_LONG set. */
+bool due_on(const char *rows);
 
 /* Steps `*count` from 0 through the sizes at which a tile of any shape is full, or overflows, and
  * ends with MANY_TILES. False after that. */
