@@ -1,5 +1,5 @@
-/* NVIDIA's compiler takes no notice of #line, and counts lines through the whole text, which it
- * calls <kernel>. Its log is put back in terms of the files that the text was made of. */
+/* NVIDIA's compiler and Oclgrind's take no notice of #line, and count lines through the whole text.
+ * Their logs are put back in terms of the files that the text was made of. */
 #include "program.h"
 #include "text.h"
 
@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define WHOLE_TEXT "<kernel>:"
 enum { MAX_NAME = 255, MAX_PLACE = MAX_NAME + 32 };
 
 /* Writes "file:line" for a line of the whole text, and returns its length. */
@@ -27,14 +26,21 @@ static size_t write_place(char *to, const char *text, unsigned long wanted) {
     return (size_t)snprintf(to, MAX_PLACE, "%.*s:%lu", (int)name_length, name, line);
 }
 
+/* A caller's own input.cl is named in the text, and its lines are right already. */
+static const char *name_of_whole_text(const char *log, const char *text) {
+    const bool oclgrind = strstr(log, "input.cl:") && !strstr(text, "input.cl\"");
+    return oclgrind ? "input.cl:" : "<kernel>:";
+}
+
 static char *with_places(const char *log, const char *text) {
+    const char *whole = name_of_whole_text(log, text);
     size_t room = strlen(log) + 1;
-    for (const char *at = log; (at = strstr(at, WHOLE_TEXT)); at++) room += MAX_PLACE;
+    for (const char *at = log; (at = strstr(at, whole)); at++) room += MAX_PLACE;
     char *result = calloc(room, 1);
     for (char *to = result; to && *log;) {
-        if (strncmp(log, WHOLE_TEXT, strlen(WHOLE_TEXT)) == 0) {
+        if (strncmp(log, whole, strlen(whole)) == 0) {
             char *rest = NULL;
-            to += write_place(to, text, strtoul(log + strlen(WHOLE_TEXT), &rest, 10));
+            to += write_place(to, text, strtoul(log + strlen(whole), &rest, 10));
             log = rest;
         } else {
             *to++ = *log++;

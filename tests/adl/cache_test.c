@@ -165,6 +165,7 @@ static void more_local_memory_is_granted_only_after_a_trial(void **state) {
 int main(int argc, char **argv) {
     self = argv[0];
     if (argc > 1) {
+        adl_device_at(0); /* the list is made undisguised, so that the same device is chosen */
         disguise.type = CL_DEVICE_TYPE_GPU;
         start();
         return 0;

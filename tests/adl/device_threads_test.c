@@ -83,6 +83,44 @@ static void eight_threads_share_a_device_and_a_build(void **state) {
     remove_folder(&cache);
 }
 
+enum { KEYS = 20000 };
+
+/* Sorts shuffled multiples of its step again and again, and counts the keys that come out right. */
+static void *sort_own_keys(void *argument) {
+    worker *self = argument;
+    uint32_t *keys = allocate(KEYS, sizeof *keys);
+    adl_buffer *buffer = NULL;
+    adl_status status = adl_buffer_create(self->device, ADL_U32, KEYS, &buffer);
+    for (uint32_t round = 0; round < ROUNDS / 4 && !status; round++) {
+        for (uint32_t i = 0; i < KEYS; i++) keys[i] = (i * 7919 + round) % KEYS * self->step;
+        status = adl_write(adl_all(buffer), keys);
+        if (!status) status = adl_sort(adl_all(buffer), NULL);
+        if (!status) status = adl_read(adl_all(buffer), keys);
+        for (uint32_t i = 0; i < KEYS; i++) self->result[0] += keys[i] == i * self->step;
+    }
+    adl_buffer_release(buffer);
+    free(keys);
+    self->status = status;
+    return NULL;
+}
+
+static void eight_threads_each_sort_their_own_buffer(void **state) {
+    (void)state;
+    skip_on("Oclgrind", "is not thread-safe");
+    static worker workers[THREADS];
+    adl_device *device = open_device();
+    for (uint32_t i = 0; i < THREADS; i++) {
+        workers[i] = (worker){.device = device, .step = 1 + 30011 * i};
+        assert_int_equal(pthread_create(&workers[i].thread, NULL, sort_own_keys, &workers[i]), 0);
+    }
+    for (size_t i = 0; i < THREADS; i++) pthread_join(workers[i].thread, NULL);
+    for (size_t i = 0; i < THREADS; i++) {
+        assert_ok(workers[i].status);
+        assert_int_equal(workers[i].result[0], ROUNDS / 4 * KEYS);
+    }
+    adl_device_close(device);
+}
+
 typedef struct reader {
     adl_span span;
     uint32_t value;
@@ -116,6 +154,7 @@ static void a_thread_that_waits_does_not_hold_the_device(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         DEVICE_TEST(eight_threads_share_a_device_and_a_build),
+        DEVICE_TEST(eight_threads_each_sort_their_own_buffer),
         DEVICE_TEST(a_thread_that_waits_does_not_hold_the_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
