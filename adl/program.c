@@ -53,6 +53,7 @@ static adl_status compose(const char *call, const adl_kernel_desc *desc, char **
     return *text ? ADL_SUCCESS : adl_fail_host_memory(call);
 }
 
+/* A key says nothing of the files that a text includes. */
 static bool includes_files(const char *text, const char *options) {
     for (const char *hash = strchr(text, '#'); hash; hash = strchr(hash + 1, '#')) {
         if (strncmp(hash + 1 + strspn(hash + 1, " \t"), "include", 7) == 0) return true;
@@ -61,9 +62,12 @@ static bool includes_files(const char *text, const char *options) {
 }
 
 /* PoCL compiles every kernel before it hands over a binary, which costs the first start seconds and
- * saves the next ones milliseconds. And a key says nothing of the files that a text includes. */
-static bool worth_caching(const adl_device *device, const char *text, const char *options) {
-    return device->info.kind != ADL_DEVICE_CPU && !includes_files(text, options);
+ * saves the next ones milliseconds. Oclgrind adds options of its own, which no key covers. */
+static bool gains_from_binaries(const adl_device_info *device) {
+    const char *platform = device->platform->name;
+    return device->kind != ADL_DEVICE_CPU ||
+           (strcmp(platform, "Portable Computing Language") != 0 &&
+            strcmp(platform, "Oclgrind") != 0);
 }
 
 static cl_program load_binary(const adl_device *device, adl_key key, const char *options) {
@@ -106,7 +110,7 @@ static void store_binary(const adl_device *device, adl_key key, cl_program progr
 
 static cl_int build(const adl_device *device, const char *text, const char *options,
                     cl_program *result, char **log) {
-    const bool cached = worth_caching(device, text, options);
+    const bool cached = gains_from_binaries(&device->info) && !includes_files(text, options);
     const adl_key key = adl_key_of_texts((const char *[]){text, options}, 2);
     cl_int error = CL_SUCCESS;
     cl_program program = cached ? load_binary(device, key, options) : NULL;

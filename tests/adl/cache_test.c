@@ -105,6 +105,15 @@ static void a_text_that_includes_a_file_is_not_kept(void **state) {
     assert_int_not_equal(access(cache.text, F_OK), 0);
 }
 
+static void pocl_and_oclgrind_keep_no_binaries(void **state) {
+    (void)state;
+    disguise.type = CL_DEVICE_TYPE_CPU;
+    const bool excepted =
+        matches(adl_device_describe(test_device())->platform->name, "^(Portable|Oclgrind)");
+    assert_int_equal(start(), BUILT);
+    assert_int_equal(start(), excepted ? BUILT : LOADED);
+}
+
 static void a_folder_that_cannot_be_written_costs_only_time(void **state) {
     (void)state;
     const path obstacle = path_in(&folder, "not");
@@ -174,6 +183,7 @@ int main(int argc, char **argv) {
         CACHE_TEST(a_damaged_file_heals),
         CACHE_TEST(a_changed_text_or_driver_is_built_again),
         CACHE_TEST(a_text_that_includes_a_file_is_not_kept),
+        CACHE_TEST(pocl_and_oclgrind_keep_no_binaries),
         CACHE_TEST(a_folder_that_cannot_be_written_costs_only_time),
         CACHE_TEST(the_default_is_the_users_cache_folder),
         CACHE_TEST(eight_processes_fill_an_empty_cache),
