@@ -139,7 +139,7 @@ static void eight_processes_fill_an_empty_cache(void **state) {
     for (size_t i = 0; i < 8; i++) finish_process(&children[i]);
     for (size_t i = 0; i < 8; i++) assert_int_equal(children[i].exit_code, 0);
     only_file_in(&cache);
-    assert_int_equal(start(), LOADED);
+    assert_string_equal(run_process(COMMAND(self, "start"), NULL).out, "loaded\n");
 }
 
 static void more_local_memory_is_granted_only_after_a_trial(void **state) {
@@ -176,7 +176,7 @@ int main(int argc, char **argv) {
     if (argc > 1) {
         adl_device_at(0); /* the list is made undisguised, so that the same device is chosen */
         disguise.type = CL_DEVICE_TYPE_GPU;
-        start();
+        puts(start() == LOADED ? "loaded" : "built");
         return 0;
     }
     const struct CMUnitTest tests[] = {

@@ -1,6 +1,8 @@
 /* The launcher and const buffers. */
 #include "fixture.h"
 
+#include <stdlib.h>
+
 typedef struct entry {
     uint32_t place, value;
 } entry;
@@ -168,6 +170,8 @@ static void wrong_arguments_are_refused(void **state) {
 }
 
 int main(void) {
+    /* Some drivers tell the kinds of parameters only when they build from source. */
+    setenv("ADL_CACHE_DIR", "/dev/null", 1);
     const struct CMUnitTest tests[] = {
         DEVICE_TEST(a_launch_covers_its_count_and_asks_for_no_event),
         DEVICE_TEST(two_dimensions_round_up_to_whole_groups),
