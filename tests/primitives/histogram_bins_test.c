@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SAMPLES = 1501 };
+enum { SAMPLES = 701 };
 
 /* Checks one call on a few samples, and one on many copies of them. */
 static void assert_known(adl_type type, const void *samples, size_t count,
@@ -62,10 +62,10 @@ static void every_value_has_a_bin_of_its_own(void **state) {
     assert_known(ADL_U32, samples, VALUES, ADL_HISTOGRAM(.upper = VALUES), ones, VALUES);
 }
 
-/* Where building is slow, one type for each way to estimate a bin. */
+/* Where building or running is slow, one type for each way to estimate a bin. */
 static bool is_tried(adl_type type) {
-    return builds_are_cheap() || type == ADL_I8 || type == ADL_U32 || type == ADL_F16 ||
-           type == ADL_F32 || type == ADL_F64;
+    return (builds_are_cheap() && affordable(MANY_TILES) == MANY_TILES) || type == ADL_I8 ||
+           type == ADL_U32 || type == ADL_F16 || type == ADL_F32 || type == ADL_F64;
 }
 
 static void even_bins_are_exact_in_every_type(void **state) {

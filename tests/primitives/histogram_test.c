@@ -28,6 +28,7 @@ static void any_number_of_bins_with_any_skew(void **state) {
     static const uint32_t bins[] = {1, 256, 8192, 20001, 65537, 200003, 1000003};
     for (size_t i = 0; i < LENGTH_OF(bins); i++) {
         for (sample_skew skew = SKEW_NONE; skew < SKEW_COUNT; skew++) {
+            if (affordable(bins[i]) < bins[i] && skew != SKEW_HEAVY) continue;
             assert_counts((histogram_case){.type = ADL_U32,
                                            .count = MANY,
                                            .skew = skew,

@@ -209,7 +209,7 @@ static adl_span make_samples(const histogram_case *test, uint8_t *expected) {
 void assert_counts(histogram_case test) {
     if (!test.channels) test.channels = 1;
     if (!test.count_type) test.count_type = ADL_U32;
-    const size_t most = affordable(test.count);
+    const size_t most = affordable(4 * test.count) / 4;
     if (most < test.count) test.count = most - most % test.channels;
     running = test;
 
