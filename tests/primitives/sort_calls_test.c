@@ -185,6 +185,9 @@ static void allocates_nothing_once_prepared(void **state) {
 /* The buffers are never touched, so they cost little. */
 static void assert_scratch_bounded(size_t count, adl_type type, adl_type values, adl_type indices,
                                    uint64_t segment_length) {
+    const bool is_record = type > ADL_F64;
+    const test_keys kind = {type, .key_type = is_record ? ADL_U32 : 0};
+    if (!is_tested_here((sort_case){kind, .values = values, .indices = indices})) return;
     adl_buffer *keys = NULL;
     adl_buffer *others = NULL;
     const adl_type other_type = values ? values : ADL_U32;
@@ -193,8 +196,7 @@ static void assert_scratch_bounded(size_t count, adl_type type, adl_type values,
     size_t needed = SIZE_MAX;
     adl_sort_desc *desc = ADL_SORT(.scratch_bytes = &needed, .segment_length = segment_length,
                                    .values = values ? adl_all(others) : (adl_span){0});
-    const bool is_record = type > ADL_F64;
-    if (is_record) desc->key_type = ADL_U32;
+    desc->key_type = kind.key_type;
     assert_ran(indices ? adl_argsort(adl_all(keys), adl_all(others), desc)
                        : adl_sort(adl_all(keys), desc));
 

@@ -6,7 +6,8 @@
 static const sort_case kinds[] = {
     {.keys = {ADL_U32}},
     {.keys = {ADL_I32, .shape = SHAPE_AND_4, .flags = ADL_DESCENDING}, .values = ADL_U32},
-    {.keys = {ADL_F32, .shape = SHAPE_EXTREMES}, .indices = ADL_U32},
+    {.keys = {ADL_U32, .shape = SHAPE_EXTREMES}, .indices = ADL_U32},
+    {.keys = {ADL_F32, .shape = SHAPE_EXTREMES}},
     {.keys = {ADL_U64, .shape = SHAPE_MAGNITUDES}},
     {.keys = {ADL_RECORD(12), .key_type = ADL_U32, .key_offset = 4, .first_bit = 9, .bit_count = 5},
      .values = ADL_RECORD(6)},

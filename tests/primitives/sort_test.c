@@ -1,7 +1,4 @@
-/* Results of adl_sort and adl_argsort without segments.
- *
- * Each combination of element, key and value sizes is a build of its own, so a few stand for all
- * unless ADL_TEST_LONG is set. */
+/* Results of adl_sort and adl_argsort without segments. */
 #include "support/sort_case.h"
 
 #include <stdlib.h>
@@ -65,6 +62,8 @@ static void sorts_every_shape(void **state) {
             assert_sorts((sort_case){.keys = keys});
             keys.type = ADL_U64;
             assert_sorts((sort_case){.keys = keys});
+            keys.type = ADL_F64;
+            assert_sorts((sort_case){.keys = keys, .values = ADL_U64});
         }
     }
 }
@@ -103,6 +102,8 @@ static void sorts_millions_of_skewed_keys(void **state) {
         {.keys = {ADL_U32, 1500000, SHAPE_TWIN_BYTES}, .values = ADL_U32},
         {.keys = {ADL_U32, 1200007, SHAPE_HEAVY}, .values = ADL_U32, .apart = true},
         {.keys = {ADL_I32, 1100000, SHAPE_AND_3}},
+        {.keys = {ADL_F32, 1000003, SHAPE_UNIFORM, .flags = ADL_DESCENDING}},
+        {.keys = {ADL_F64, 1000003, SHAPE_MAGNITUDES}, .values = ADL_U64},
         {.keys = {ADL_U32, 1048577, SHAPE_OUTLIER}},
         {.keys = {ADL_U64, 1000003, SHAPE_MAGNITUDES}},
         {.keys = {ADL_U64, 1000003, SHAPE_CLUSTERS}, .apart = true},
@@ -110,9 +111,20 @@ static void sorts_millions_of_skewed_keys(void **state) {
     for (size_t i = 0; i < LENGTH_OF(tests); i++) assert_sorts(tests[i]);
 }
 
-/* The values must come out as `order`, and a long repetition of the keys must sort too. */
+/* Alone and with values, over many tiles. */
+static void sort_repeated_floats(const uint32_t *bits, uint32_t count) {
+    const size_t longest = scales[LENGTH_OF(scales) - 1];
+    uint32_t *repeated = allocate(longest, sizeof *repeated);
+    for (size_t i = 0; i < longest; i++) repeated[i] = bits[i % count];
+    sort_at_every_scale((sort_case){.keys = {ADL_F32}, .elements = repeated, .values = ADL_U32});
+    sort_at_every_scale((sort_case){.keys = {ADL_F32}, .elements = repeated});
+    free(repeated);
+}
+
 static void assert_floats_sort(const uint32_t *bits, uint32_t count, const uint32_t *order) {
-    enum { MOST = 129, REPEATED = 100003 };
+    sort_repeated_floats(bits, count);
+    if (!is_tested_here((sort_case){.keys = {ADL_F32}, .values = ADL_U32})) skip();
+    enum { MOST = 129 };
     uint32_t places[MOST];
     uint32_t sorted[MOST];
     for (uint32_t i = 0; i < count; i++) {
@@ -126,12 +138,6 @@ static void assert_floats_sort(const uint32_t *bits, uint32_t count, const uint3
     assert_span_equal(values, order);
     release_guarded(keys);
     release_guarded(values);
-
-    uint32_t *repeated = allocate(REPEATED, sizeof *repeated);
-    for (size_t i = 0; i < REPEATED; i++) repeated[i] = bits[i % count];
-    sort_at_every_scale((sort_case){.keys = {ADL_F32}, .elements = repeated, .values = ADL_U32});
-    sort_at_every_scale((sort_case){.keys = {ADL_F32}, .elements = repeated});
-    free(repeated);
 }
 
 static void holds_both_zeros_equal(void **state) {
@@ -157,6 +163,7 @@ static void puts_negative_nans_last(void **state) {
 
 static void sorts_floats_of_one_sign(void **state) {
     (void)state;
+    if (!is_tested_here((sort_case){.keys = {ADL_F32}})) skip();
     static const uint32_t tops[] = {0, 0x3F000000, 0x7F000000, 0x80000000, 0xBF000000, 0xFF000000};
     const test_keys words = {ADL_U32, scales[LENGTH_OF(scales) - 1]};
     uint32_t *bits = make_keys(words);

@@ -1,4 +1,4 @@
-#include "support/ordering.h"
+#include "support/sort_case.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -90,8 +90,6 @@ static void takes_the_key_fields(void **state) {
         {ADL_U32, .first_bit = 5, .bit_count = 12, .flags = ADL_DESCENDING},
         {ADL_RECORD(12), .key_type = ADL_U32, .key_offset = 8},
         {ADL_RECORD(7), .key_type = ADL_I32, .key_offset = 1},
-        {ADL_F64, .shape = SHAPE_EXTREMES, .flags = ADL_DESCENDING},
-        {ADL_F64},
     };
     for (size_t i = 0; i < LENGTH_OF(kinds); i++) {
         assert_at_every_scale((top_k_case){kinds[i], .index_type = i % 2 ? ADL_U64 : ADL_U32});
@@ -100,8 +98,10 @@ static void takes_the_key_fields(void **state) {
 
 static void takes_every_key_type(void **state) {
     (void)state;
-    if (!getenv("ADL_TEST_LONG")) skip();
-    for (adl_type type = ADL_U8; type <= ADL_F64; type++) {
+    /* By default a CPU driver builds for one type, and only where that is quick. */
+    const char *row = getenv("ADL_TUNING");
+    if (!tests_every_sort() && row && strcmp(row, "cpu") != 0) skip();
+    for (adl_type type = tests_every_sort() ? ADL_U8 : ADL_F64; type <= ADL_F64; type++) {
         assert_at_every_scale((top_k_case){{type}});
         assert_at_every_scale(
             (top_k_case){{type, .shape = SHAPE_EXTREMES, .flags = ADL_DESCENDING}});

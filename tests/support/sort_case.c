@@ -1,6 +1,53 @@
 #include "support/sort_case.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* By the sizes that an engine moves. Every key type is on some row. */
+static const struct {
+    const char *rows;
+    size_t element, key, value;
+    bool is_float;
+} usual_builds[] = {
+    {"nvidia gpu cpu", 4, 4, 0, false},
+    {"nvidia gpu cpu", 4, 4, 4, false},
+    {"nvidia", 4, 4, 4, true},
+    {"nvidia", 8, 8, 0, false},
+    {"gpu", 8, 4, 16, false},
+    {"gpu", 1, 1, 4, false},
+    {"cpu", 4, 4, 0, true},
+    {"cpu", 2, 2, 0, true},
+    {"cpu", 2, 2, 1, false},
+    {"cpu", 8, 8, 8, true},
+};
+
+bool tests_every_sort(void) {
+    return getenv("ADL_TEST_LONG") || !getenv("ADL_TUNING") ||
+           adl_device_describe(test_device())->kind != ADL_DEVICE_CPU;
+}
+
+static bool moves_whole(size_t size, size_t widest) {
+    return size <= widest && (size & (size - 1)) == 0;
+}
+
+bool is_tested_here(sort_case test) {
+    const char *row = getenv("ADL_TUNING");
+    if (!row || tests_every_sort()) return true;
+    const adl_type key = test.keys.key_type ? test.keys.key_type : test.keys.type;
+    const bool is_float = key == ADL_F16 || key == ADL_BF16 || key == ADL_F32 || key == ADL_F64;
+    size_t element = adl_type_size(test.keys.type);
+    size_t value = adl_type_size(test.indices ? test.indices : test.values);
+    if (!test.indices && !(moves_whole(element, 8) && moves_whole(value, 16))) value = 4;
+    if (!moves_whole(element, 8)) element = adl_type_size(key);
+
+    for (size_t i = 0; i < LENGTH_OF(usual_builds); i++) {
+        if (usual_builds[i].element == element && usual_builds[i].key == adl_type_size(key) &&
+            usual_builds[i].value == value && usual_builds[i].is_float == is_float) {
+            return strstr(usual_builds[i].rows, row) != NULL;
+        }
+    }
+    return false;
+}
 
 /* The case under way; its keys have no type between cases. */
 static sort_case running;
@@ -50,6 +97,7 @@ static void assert_moved(adl_span in, adl_span out, const void *data, const size
 }
 
 void assert_sorts(sort_case test) {
+    if (!is_tested_here(test)) return;
     running = test;
     const size_t count = test.keys.count;
     void *made = test.elements ? NULL : make_keys(test.keys);

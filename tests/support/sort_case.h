@@ -21,7 +21,14 @@ typedef struct sort_case {
     uint64_t segment_length;
 } sort_case;
 
-/* Fails the test unless the outputs are right, and the inputs and guards as they should be. */
+/* Each combination of element, key and value sizes is a build of its own, which takes seconds on a
+ * CPU driver. Where ADL_TUNING forces the rows on one, they share some combinations out between
+ * them, unless ADL_TEST_LONG is set. */
+bool tests_every_sort(void);
+bool is_tested_here(sort_case test);
+
+/* Fails the test unless the outputs are right, and the inputs and guards as they should be. Passes
+ * over a case that is not tested here. */
 void assert_sorts(sort_case test);
 
 /* A cmocka teardown that describes the case that failed, if one did. */
