@@ -1,97 +1,35 @@
 /* `adl-bench report`: runs each goal's command, and sets the results against the goal. */
+#include "child.h"
 #include "command.h"
 #include "goals.h"
 
-#include <errno.h>
-#include <sched.h>
-#include <spawn.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc declares it */
 
 static const double REPORT_DURATION = 0.1;
 
-enum { MOST_WORDS = 24, MOST_LINES = 128 };
-
-typedef struct words {
-    text storage;
-    char *list[MOST_WORDS];
-    size_t count;
-} words;
-
-static void split_words(words *into, text line) {
-    into->storage = line;
-    char *rest;
-    for (char *word = strtok_r(into->storage.chars, " ", &rest); word;
-         word = strtok_r(NULL, " ", &rest))
-        into->list[into->count++] = word;
-    into->list[into->count] = NULL;
-}
+enum { MOST_LINES = 128 };
 
 typedef struct report {
     bench *run;
     const command *order;
-    char *program;
+    launcher children;
     size_t firsts[MOST_LINES + 1]; /* where each goal's results start */
 } report;
 
-/* Starts a child that may use only two processors: if it can, two that are not neighbours, since
- * those are often threads of one core. */
-static int spawn_on_two_cores(pid_t *child, const posix_spawn_file_actions_t *actions,
-                              char **arguments, char **environment, bool confined) {
-#ifdef __linux__
-    cpu_set_t allowed, two;
-    confined = confined && sched_getaffinity(0, sizeof allowed, &allowed) == 0;
-    CPU_ZERO(&two);
-    for (size_t cpu = 0, seen = 0; confined && cpu < CPU_SETSIZE && CPU_COUNT(&two) < 2; cpu++)
-        if (CPU_ISSET(cpu, &allowed) && (seen++ != 1 || CPU_COUNT(&allowed) == 2))
-            CPU_SET(cpu, &two);
-    if (confined) sched_setaffinity(0, sizeof two, &two);
-#endif
-    const int error = posix_spawnp(child, arguments[0], actions, NULL, arguments, environment);
-#ifdef __linux__
-    if (confined) sched_setaffinity(0, sizeof allowed, &allowed);
-#endif
-    return error;
-}
-
-/* The child's results, or NULL if it gave none; it has then said why on standard error. */
-static json_t *run_child(const report *r, const goal *line) {
-    words arguments = {.list = {r->program}, .count = 1}, variables = {.count = 0};
-    split_words(&arguments, text_of("--device %zu --duration %g --format json %s",
-                                    adl_device_describe(r->run->device)->index,
-                                    r->run->settings.duration, line->arguments));
-    split_words(&variables, text_of("%s", line->environment));
-
-    /* The first of two settings of a variable is the one that counts. */
-    size_t inherited = 0;
-    while (environ[inherited]) inherited++;
-    char **environment = must_allocate(variables.count + inherited + 1, sizeof(char *));
-    memcpy(environment, variables.list, variables.count * sizeof(char *));
-    memcpy(environment + variables.count, environ, inherited * sizeof(char *));
-
-    json_t *document = NULL;
-    FILE *output = tmpfile();
-    posix_spawn_file_actions_t actions;
-    if (output && posix_spawn_file_actions_init(&actions) == 0) {
-        pid_t child;
-        posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
-        errno =
-            spawn_on_two_cores(&child, &actions, arguments.list, environment, line->on_two_cores);
-        if (errno) perror("adl-bench: cannot start itself");
-        if (!errno && waitpid(child, NULL, 0) == child && fseek(output, 0, SEEK_SET) == 0)
-            document = json_loadf(output, 0, NULL);
-        posix_spawn_file_actions_destroy(&actions);
-    }
-    if (output) fclose(output);
-    free(environment);
-    return document;
+static json_t *run_apart(const report *r, const goal *line) {
+    return run_child(r->children,
+                     text_of("--device %zu --duration %g --format json %s",
+                             adl_device_describe(r->run->device)->index, r->run->settings.duration,
+                             line->arguments),
+                     line->environment, line->on_two_cores);
 }
 
 static void adopt_results(bench *run, const goal *line, const json_t *document) {
+    if (!document && !interrupted())
+        document_add_result(run->document, &(result){"report", line->name, "adl", .outcome = ABSENT,
+                                                     .note = "its process gave no results"});
     json_object_update(json_object_get(run->document, "peers"), json_object_get(document, "peers"));
     const json_t *device = json_array_get(json_object_get(document, "devices"), 0);
     json_t *devices = json_object_get(run->document, "devices");
@@ -117,8 +55,8 @@ static adl_status run_goal(const report *r, const goal *line) {
         return ADL_SUCCESS;
     if (line->environment) {
         if (!begin_step(run, line->name)) return ADL_SUCCESS;
-        if (line->kind == SECOND_START) json_decref(run_child(r, line));
-        json_t *document = run_child(r, line);
+        if (line->kind == SECOND_START) json_decref(run_apart(r, line));
+        json_t *document = run_apart(r, line);
         adopt_results(run, line, document);
         json_decref(document);
         return ADL_SUCCESS;
@@ -187,8 +125,11 @@ static text ratio_text(const goal *line, double ratio, bool measured) {
     if (ratio == 0) return (text){""};
     if (line->kind == SECOND_START)
         return measured ? (text){""} : text_of("under %g ms", 1000 * ratio);
-    if (line->kind == SHARE) return text_of(measured ? "%.1f%%" : "%.0f%%", 100 * ratio);
-    return text_of(measured ? "%.2f×" : "%g×", ratio);
+    /* Rounded down, so that a figure just short of its goal never looks equal to it. */
+    if (line->kind == SHARE)
+        return measured ? text_of("%.1f%%", floor(1000 * ratio) / 10)
+                        : text_of("%.0f%%", 100 * ratio);
+    return measured ? text_of("%.2f×", floor(100 * ratio) / 100) : text_of("%g×", ratio);
 }
 
 static text time_text(const result *side) {
@@ -286,15 +227,23 @@ static void draw_chart(const report *r, FILE *plot, const row *rows, size_t coun
     free(bars);
 }
 
-adl_status run_report(bench *run, const command *order, char *program, FILE *plot) {
-    report r = {run, order, program};
+/* A dry run first counts the steps, and finds any fault of the input file. */
+static adl_status measure_goals(report *r) {
+    bench *run = r->run;
     run->settings.only_count = 0; /* it chooses goals here, not tasks */
     if (run->settings.duration < 0) run->settings.duration = REPORT_DURATION;
     TRY(open_device(run, run->settings.device, &run->device));
     run->counting = true;
-    TRY(run_goals(&r));
+    TRY(run_goals(r));
     run->counting = false;
-    TRY(run_goals(&r));
+    return run_goals(r);
+}
+
+adl_status run_report(bench *run, const command *order, char *program, FILE *plot) {
+    report r = {run, order, launcher_create(program)};
+    const adl_status status = measure_goals(&r);
+    launcher_release(r.children);
+    TRY(status);
 
     row *rows = must_allocate(MOST_LINES, sizeof *rows);
     const size_t count = list_rows(&r, rows);
