@@ -10,6 +10,9 @@
 #include "common/signal.cl"
 #include "common/tally.cl"
 
+/* The counter has a cache line to itself. */
+#define TICKET_WORDS 16
+
 /* Each word of a tally travels in a signal of its own, with this bit. */
 #define POSTED ((ulong)1 << 32)
 
@@ -21,7 +24,7 @@ INLINE uint take_ticket(local uint *ticket, global ulong *board) {
 }
 
 INLINE global ulong *post_of(global ulong *board, uint tile) {
-    return board + 16 + (ulong)tile * TALLY_WORDS;
+    return board + TICKET_WORDS + (ulong)tile * TALLY_WORDS;
 }
 
 INLINE void post_tally(global ulong *post, tally_t tally) {

@@ -24,7 +24,7 @@ typedef struct {
 #ifdef WARP_LOCAL
     tally_t of_lane[THREADS];
 #endif
-    tally_t of_warp[WARPS + 1];
+    tally_t of_warp[THREADS > 1 ? WARPS : 1];
 } tally_space;
 
 INLINE tally_words words_of_tally(tally_t tally) {

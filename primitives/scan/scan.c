@@ -25,8 +25,10 @@ static void check_total(adl_call *call, const scan_job *job) {
 }
 
 static void check(adl_call *call, scan_job *job) {
-    if (!adl_same_span(job->in, job->out)) adl_check_reads(call, job->in, "in");
+    const bool in_place = adl_same_span(job->in, job->out);
+    if (!in_place) adl_check_reads(call, job->in, "in");
     adl_check_writes(call, job->out, "out");
+    if (in_place) adl_check_same_type(call, job->out, "out", job->in, "in");
     adl_check_same_count(call, job->out, "out", job->in, "in");
     job->segments =
         adl_check_segment_table(call, job->desc.segments, job->desc.segment_length, job->in.count);

@@ -107,8 +107,9 @@ static size_t board_words(const adl_sweep *sweep, size_t tally_size) {
         return TICKET_WORDS + sweep->tiles * adl_ceil_div(tally_size, sizeof(uint32_t));
     }
     size_t nodes = 1;
-    for (size_t level = sweep->tiles; level > 1; level = adl_ceil_div(level, FAN_IN))
+    for (size_t level = sweep->tiles; level > 1; level = adl_ceil_div(level, FAN_IN)) {
         nodes += level;
+    }
     return adl_ceil_div(nodes * tally_size, sizeof(uint64_t));
 }
 

@@ -192,6 +192,7 @@ static void refuses_wrong_spans(void **state) {
     assert_refused(adl_scan(in, adl_slice(all, 20, 8), NULL), "out");
     assert_refused(adl_scan(in, adl_slice(all, 1, 8), NULL), "out overlaps in");
     assert_refused(adl_scan(in, adl_slice(out, 0, 7), NULL), "out has 7 elements");
+    assert_refused(adl_scan(in, adl_as(in, ADL_F32), NULL), "must have one type");
     assert_refused(adl_scan(adl_as(in, ADL_F32), out, NULL), "make it a float");
     assert_refused(adl_scan(in, out, ADL_SCAN(.flags = ADL_DESCENDING)), "desc.flags");
     assert_refused(adl_scan(in, out, ADL_SCAN(.total = adl_slice(all, 16, 2))), "desc.total has 2");

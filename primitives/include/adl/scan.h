@@ -21,9 +21,9 @@ typedef struct adl_scan_desc {
 #define ADL_SCAN(...) ADL_DESC(adl_scan_desc, __VA_ARGS__)
 
 /* Sets out[i] to in[0] to in[i - 1] combined, and so out[0] to the identity; with ADL_INCLUSIVE, to
- * in[0] to in[i] combined. The spans are of one length, and may be the same bytes: in place.
+ * in[0] to in[i] combined. The spans are of one length, and may be one and the same: in place.
  *
- * Scratch: at most 2% of the spans, plus 4 KiB; 7% for records.
+ * Scratch: under 1% of the spans for numbers and 7% for records, plus 4 KiB; more on llvmpipe.
  *
  *     adl_scan(adl_all(sizes), adl_all(offsets), ADL_SCAN(.total = adl_all(bytes)));
  *     adl_scan(adl_all(in), adl_all(out), ADL_SCAN(.op = ADL_MAX, .flags = ADL_INCLUSIVE));
