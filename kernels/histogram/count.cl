@@ -7,7 +7,6 @@
 #include "histogram/tally.cl"
 
 #define VECTOR_SAMPLES (16 / KEY_BYTES)
-#define SINGLES 4           /* loads in flight, where each is of one sample */
 #define CHUNK_ALIGNMENT 128 /* samples: a whole number of cache lines */
 
 #ifdef WEIGHT_TYPE
@@ -17,6 +16,9 @@ typedef WEIGHT_TYPE weight_t;
 #define WEIGHTED 0
 typedef uint weight_t;
 #endif
+
+/* The samples that a work-item keeps in flight, where it loads them one by one. */
+#define SINGLES (WEIGHTED ? ITEMS : 4)
 
 /* The host's adl_count_layout. */
 typedef struct {
