@@ -64,7 +64,7 @@ static void every_value_has_a_bin_of_its_own(void **state) {
 
 /* Where building or running is slow, one type for each way to estimate a bin. */
 static bool is_tried(adl_type type) {
-    return (builds_are_cheap() && affordable(MANY_TILES) == MANY_TILES) || type == ADL_I8 ||
+    return (due_on("cpu") && affordable(MANY_TILES) == MANY_TILES) || type == ADL_I8 ||
            type == ADL_U32 || type == ADL_F16 || type == ADL_F32 || type == ADL_F64;
 }
 
@@ -110,7 +110,7 @@ static void even_bins_are_exact_in_every_type(void **state) {
 static void many_float_bins_are_exact(void **state) {
     (void)state;
     skip_unless_affordable(1000003);
-    if (!builds_are_cheap()) skip();
+    if (!due_on("cpu")) skip();
     assert_counts((histogram_case){
         .type = ADL_F32, .count = SAMPLES, .bins = 1000003, .lower = -0.7, .upper = 3.3});
     assert_counts((histogram_case){
@@ -121,7 +121,7 @@ static void many_float_bins_are_exact(void **state) {
 static void the_most_bins_are_exact(void **state) {
     (void)state;
     skip_unless_affordable(ADL_MAX_BINS);
-    if (!builds_are_cheap()) skip();
+    if (!due_on("cpu")) skip();
     assert_counts((histogram_case){
         .type = ADL_F32, .count = SAMPLES, .bins = ADL_MAX_BINS, .lower = -0.3, .upper = 1.1});
     assert_counts((histogram_case){

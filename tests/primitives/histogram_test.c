@@ -107,7 +107,7 @@ static void weights_are_summed(void **state) {
                                         {ADL_U32, ADL_U32}, {ADL_I32, ADL_I32}, {ADL_U32, ADL_U64},
                                         {ADL_F64, ADL_F64}};
     const adl_device_info *device = adl_device_describe(test_device());
-    for (size_t i = 0; i < (builds_are_cheap() ? LENGTH_OF(types) : 3); i++) {
+    for (size_t i = 0; i < (due_on("cpu") ? LENGTH_OF(types) : 3); i++) {
         if (types[i][1] == ADL_F64 && !(device->has_doubles && device->has_int64_atomics)) continue;
         for (sample_skew skew = SKEW_NONE; skew < SKEW_COUNT; skew++) {
             assert_counts((histogram_case){.type = ADL_U32,

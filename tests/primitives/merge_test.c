@@ -79,8 +79,9 @@ static void assert_merges(merge_case test) {
 static void sides_of_any_length(void **state) {
     (void)state;
     static const size_t counts[] = {0, 1, 2, 1022, 1023, 3839, 3840, MANY};
-    for (size_t left = 0; left < LENGTH_OF(counts); left++) {
-        for (size_t right = 0; right < LENGTH_OF(counts); right += 1 + left % 2) {
+    const size_t stride = affordable(MANY) < MANY ? LENGTH_OF(counts) - 1 : 1;
+    for (size_t left = 0; left < LENGTH_OF(counts); left += stride) {
+        for (size_t right = 0; right < LENGTH_OF(counts); right += stride) {
             assert_merges(
                 (merge_case){{.type = ADL_U32, .count = counts[left]}, counts[right], SHAPE_AND_2});
         }
