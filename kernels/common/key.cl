@@ -28,11 +28,12 @@ typedef struct {
 
 INLINE ordinal_t ordinal_of(key_bits key, key_order order) {
 #if KEY_IS_FLOAT
-    /* Counting outwards from the middle gives both zeros one ordinal, and -inf the ordinal 0. */
-    const ordinal_t infinity = (ordinal_t)order.infinity;
-    const ordinal_t magnitude = key & (ordinal_t)order.mask >> 1;
-    const ordinal_t number = key == magnitude ? infinity + magnitude : infinity - magnitude;
-    const ordinal_t bits = magnitude > infinity ? (ordinal_t)order.mask : number;
+    /* Counting outwards from the middle gives both zeros one ordinal, and -inf the ordinal 0. A NaN
+     * of either sign falls past +inf. */
+    const ordinal_t middle = (ordinal_t)order.infinity, greatest = (ordinal_t)order.mask;
+    const ordinal_t sign = greatest / 2 + 1;
+    const ordinal_t number = key < sign ? middle + key : middle + sign - key;
+    const ordinal_t bits = number > 2 * middle ? greatest : number;
     return bits ^ (ordinal_t)order.flip;
 #else
     return ((ordinal_t)key >> order.first_bit ^ (ordinal_t)order.flip) & (ordinal_t)order.mask;

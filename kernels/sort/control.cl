@@ -76,7 +76,7 @@ typedef struct {
     uint finish_places;
     uint likely_bucket; /* few of the buckets that the passes leave are longer */
 
-    uint short_count, long_count, run_count;
+    uint small_count, short_count, long_count, run_count;
     uint tickets[MAX_STEPS], tiles_done[MAX_STEPS];
     index_t totals[KEY_BYTES][RADIX]; /* how many keys have each digit */
 } sort_control;
@@ -93,7 +93,7 @@ INLINE uint source_of_step(global const sort_control *control, uint step) {
 }
 
 INLINE void clear_counters(global sort_control *control) {
-    control->short_count = control->long_count = control->run_count = 0;
+    control->small_count = control->short_count = control->long_count = control->run_count = 0;
     for (uint step = 0; step < MAX_STEPS; step++) {
         control->tickets[step] = control->tiles_done[step] = 0;
     }

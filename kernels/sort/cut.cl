@@ -47,7 +47,8 @@ KERNEL void sort_cut(SORT_PARAMETERS, LENGTH_PARAMETERS, CONTROL_PARAMETERS, LIS
     if (!past && item / 2 < PROBES) {
         const segment_lists lists = SEGMENT_LISTS;
         const index_t start = edges[item], next_start = edges[item + 2];
-        const index_t end = next_start - start > longest_short ? edges[item + 1] : next_start;
+        const index_t end =
+            next_start - start > layout.longest_short ? edges[item + 1] : next_start;
         list_segment(lists, start, end, source);
         list_segment(lists, end, next_start, source);
     }

@@ -49,7 +49,8 @@ INLINE digit_reader digit_reader_at(key_order order, uint place) {
 
 INLINE uint digit_of(element_t element, digit_reader reader) {
 #if KEY_IS_FLOAT
-    return (uchar)(ordinal_of_element(element, reader.order) >> reader.shift);
+    reader.order.flip = 0;
+    return (uchar)(ordinal_of_element(element, reader.order) >> reader.shift ^ reader.flip);
 #else
     return ((uint)(element >> reader.shift) ^ reader.flip) & reader.mask;
 #endif

@@ -1,5 +1,6 @@
 /* The lists through which one kernel hands segments to the next. A short segment fits the tile of
- * finish.cl; a long one is for long.cl. */
+ * finish.cl, and a long one is for long.cl. A segmented sort also builds finish.cl with a small
+ * tile, which has a list of its own. */
 #pragma once
 #include "sort/control.cl"
 
@@ -14,18 +15,31 @@ typedef struct {
     uint room;
 } segment_list;
 
+/* The host's adl_list_layout. The lists lie end to end. */
 typedef struct {
-    segment_list shorts, longs;
-    uint longest_short;
+    uint small_room, short_room, long_room;
+    uint longest_small, longest_short;
+} list_layout;
+
+typedef struct {
+    segment_list smalls, shorts, longs;
+    uint longest_small, longest_short;
 } segment_lists;
 
-#define LIST_PARAMETERS SPAN(index_t, lists), uint short_room, uint long_room, uint longest_short
-#define SEGMENT_LISTS                                                                              \
-    {                                                                                              \
-        {(global segment *)START(lists), &CONTROL->short_count, short_room},                       \
-            {(global segment *)START(lists) + short_room, &CONTROL->long_count, long_room},        \
-            longest_short                                                                          \
-    }
+#define LIST_PARAMETERS SPAN(index_t, lists), list_layout layout
+#define SEGMENT_LISTS lay_out_lists(CONTROL, (global segment *)START(lists), layout)
+
+INLINE segment_lists lay_out_lists(global sort_control *control, global segment *entries,
+                                   list_layout layout) {
+    global segment *shorts = entries + layout.small_room;
+    const segment_lists lists = {
+        {entries, &control->small_count, layout.small_room},
+        {shorts, &control->short_count, layout.short_room},
+        {shorts + layout.short_room, &control->long_count, layout.long_room},
+        layout.longest_small,
+        layout.longest_short};
+    return lists;
+}
 
 /* Only offsets that make no sense can overfill a list. */
 INLINE void append_segment(segment_list list, segment added) {
@@ -41,8 +55,10 @@ INLINE void list_segment(segment_lists lists, index_t start, index_t end, uint s
     const segment added = {start, end, source};
     if (end - start > lists.longest_short) {
         append_segment(lists.longs, added);
-    } else if (end > start) {
+    } else if (end - start > lists.longest_small) {
         append_segment(lists.shorts, added);
+    } else if (end > start) {
+        append_segment(lists.smalls, added);
     }
 }
 

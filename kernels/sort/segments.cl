@@ -77,15 +77,19 @@ INLINE uint segment_holding(local const batch_space *space, uint packed) {
 INLINE uint rank_among(local const batch_space *space, uint start, uint end, uint own) {
     const ordinal_t ordinal = space->ordinals.each[own];
     const ordinal_vector beside = space->ordinals.vectors[own / 4];
-    uint rank = (own % 4 > 0 && beside.x == ordinal) + (own % 4 > 1 && beside.y == ordinal) +
-                (own % 4 > 2 && beside.z == ordinal);
-#pragma unroll 1
+    /* A float is counted by the multipliers, while the logic units are busy comparing. */
+    float rank = (own % 4 > 0 && beside.x == ordinal) + (own % 4 > 1 && beside.y == ordinal) +
+                 (own % 4 > 2 && beside.z == ordinal);
+#pragma unroll 2
     for (uint i = start / 4; i < (ordinal ? end : own) / 4; i++) {
         const ordinal_vector others = space->ordinals.vectors[i];
         const ordinal_t bar = ordinal - (i >= own / 4);
-        rank += (others.x <= bar) + (others.y <= bar) + (others.z <= bar) + (others.w <= bar);
+        if (others.x <= bar) rank += 1;
+        if (others.y <= bar) rank += 1;
+        if (others.z <= bar) rank += 1;
+        if (others.w <= bar) rank += 1;
     }
-    return rank;
+    return (uint)rank;
 }
 
 /* Sorts the whole segments in [first, end) of the packing, which is at most a tile. */

@@ -83,7 +83,7 @@ KERNEL void sort_plan(LENGTH_PARAMETERS, CONTROL_PARAMETERS, SPAN(uint, counts),
 
     if (thread_id() == 0) {
         /* Buckets scatter around their likely length. */
-        const float bucket_goal = longest_short - longest_short / 32;
+        const float bucket_goal = layout.longest_short - layout.longest_short / 32;
         const split planned = plan_split(&summary, length, bucket_goal, bucket_limit);
         write_plan(CONTROL, summary.varying, planned.places, PRESENT(lists) ? 1 : MAX_STEPS,
                    in_place);

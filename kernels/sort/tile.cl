@@ -66,7 +66,10 @@ INLINE uint count_tile(local tile_space *space, const tile *own, digit_reader re
 
 INLINE digit_reader disguised(digit_reader reader) {
     reader.shift = warp_disguise(reader.shift);
-    if (KEY_IS_FLOAT) reader.order.mask += warp_disguise(0);
+    if (KEY_IS_FLOAT) {
+        reader.order.mask += warp_disguise(0);
+        reader.order.infinity += warp_disguise(0);
+    }
     return reader;
 }
 

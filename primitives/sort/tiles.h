@@ -10,10 +10,19 @@ typedef struct adl_stage {
     size_t groups;
 } adl_stage;
 
+/* Kernels take this by value, as their list_layout. */
+typedef struct adl_list_layout {
+    uint32_t small_room, short_room, long_room;
+    uint32_t longest_small, longest_short;
+} adl_list_layout;
+
 typedef struct adl_tile_sort {
     adl_program base; /* the defines that all its programs share */
     uint32_t places;  /* the digits of a key */
     adl_span spare_keys, spare_values, control;
+
+    /* A small input needs no other stage. */
+    adl_stage lone;
 
     /* A whole input starts with a count of every digit, and a plan made from the counts. */
     adl_stage count, plan;
@@ -35,11 +44,10 @@ typedef struct adl_tile_sort {
     uint32_t run_steps;
 
     /* Finishing, a work-group to a segment. */
-    adl_stage cut, long_segments, finish;
+    adl_stage cut, long_segments, finish, finish_small;
     adl_span lists;
-    size_t probe_spacing;
-    size_t short_room, long_room;
-    size_t longest_short, longest_long;
+    adl_list_layout layout;
+    size_t probe_spacing, longest_long;
 } adl_tile_sort;
 
 void adl_tile_sort_plan(adl_call *call, const adl_sort_job *job, adl_tile_sort *sort);

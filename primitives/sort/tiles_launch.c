@@ -10,9 +10,8 @@
 #define KEY_ARG(job) adl_arg_value(&(job)->key, sizeof(adl_key))
 #define LENGTH_ARGS(job) ADL_LENGTH_ARGS((job)->limit, (job)->keys.count)
 #define CONTROL_ARGS(job, sort) LENGTH_ARGS(job), adl_arg_span((sort)->control)
-#define LIST_ARGS(sort) adl_arg_span((sort)->lists), ROOM_ARGS(sort)
-#define ROOM_ARGS(sort)                                                                            \
-    narrow((sort)->short_room), narrow((sort)->long_room), narrow((sort)->longest_short)
+#define LIST_ARGS(sort) adl_arg_span((sort)->lists), LAYOUT_ARG(sort)
+#define LAYOUT_ARG(sort) adl_arg_value(&(sort)->layout, sizeof(adl_list_layout))
 #define RUN_LIST_ARGS(sort)                                                                        \
     adl_arg_span((sort)->runs), narrow((sort)->run_room), adl_arg_u64((sort)->run_length)
 #define RUN_ARGS(job, sort, step)                                                                  \
@@ -39,7 +38,7 @@ static void launch_survey(adl_call *call, const adl_sort_job *job, const adl_til
     launch(call, sort->plan,
            ADL_ARGS(CONTROL_ARGS(job, sort), adl_arg_span(sort->digit_counts),
                     narrow(sort->count.groups), adl_arg_u64(sort->longest_long),
-                    adl_arg_u32(in_place), adl_arg_span(lists), ROOM_ARGS(sort),
+                    adl_arg_u32(in_place), adl_arg_span(lists), LAYOUT_ARG(sort),
                     narrow(sort->probe_spacing)));
 }
 
@@ -73,9 +72,21 @@ static void launch_finish(adl_call *call, const adl_sort_job *job, const adl_til
     launch(call, sort->cut, args, arg_count);
     launch(call, sort->long_segments, args, arg_count - 1);
     launch(call, sort->finish, args, arg_count - 1);
+    launch(call, sort->finish_small, args, arg_count - 1);
+}
+
+static adl_arg unless_same(adl_span out, adl_span in) {
+    return adl_arg_span(adl_same_span(out, in) ? (adl_span){0} : out);
 }
 
 void adl_tile_sort_launch(adl_call *call, const adl_sort_job *job, const adl_tile_sort *sort) {
+    if (sort->lone.groups) {
+        launch(call, sort->lone,
+               ADL_ARGS(adl_arg_span(job->keys), unless_same(job->keys_out, job->keys),
+                        adl_arg_span(job->values), unless_same(job->values_out, job->values),
+                        KEY_ARG(job), LENGTH_ARGS(job)));
+        return;
+    }
     if (sort->count.groups) launch_survey(call, job, sort);
     if (sort->plan_segments.groups) launch_segments(call, job, sort);
     launch_passes(call, job, sort);

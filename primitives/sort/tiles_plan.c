@@ -4,20 +4,21 @@
 
 enum {
     RADIX = 256,
-    CONTROL_BYTES = 128 + 8 * RADIX * 8, /* a sort_control at its largest */
+    CONTROL_BYTES = 256 + 8 * RADIX * 8, /* a sort_control at its largest */
     WORDS_IN_SEGMENT = 3,
     WORDS_IN_RUN = 6,
     REGISTERS_PER_UNIT = 65536,
     MOST_REGISTERS = 255,
     MOST_RUNS = 1024,
-    /* Up to this length, comparing a segment's keys beats giving it a work-group. */
-    TINY = 192,
     TINY_ITEMS = 8,
     /* One work-group sorts this share of the input in about the time that all take for the lot. */
     LONGEST_SHARE = 192,
     /* Above this count launches hardly matter, and each pass gets its own line in a stopwatch. */
     MOST_FUSED = 1 << 25
 };
+
+/* A segment costs its tile's time however short it is, so those that fit this tile get it. */
+static const adl_tile_shape SMALL_FINISH = {256, 4, 6};
 
 typedef struct planner {
     adl_call *call;
@@ -144,71 +145,92 @@ static void plan_runs(const planner *at, size_t segments) {
     adl_call_scratch(at->call, &sort->run_counts, index_type(at), RADIX * (sort->run_room + 1));
 }
 
-/* For one segment, until there are lists. */
-static void plan_finish_in(const planner *at, adl_tile_shape shape) {
+/* A program that includes short.cl. */
+static adl_program short_program(const planner *at, const char *source, adl_tile_shape shape) {
     uint32_t origin_bits = 0;
     while ((tile_of(shape) - 1) >> origin_bits) origin_bits++;
-    adl_program program = shaped_program(at, adl_sort_finish_cl, shape);
+    adl_program program = shaped_program(at, source, shape);
     adl_define(&program, "ORIGIN_BITS", origin_bits);
-    at->sort->finish = stage_of(at, &program, "sort_finish", 1);
-    at->sort->longest_short = at->sort->longest_long = tile_of(shape);
+    return program;
 }
 
-/* An element that is being finished has a tag beside it. */
-static size_t finishing_bytes(const planner *at, uint32_t threads) {
+/* An element of a short segment has a tag beside it. */
+static size_t short_row_bytes(const planner *at, uint32_t threads) {
     return threads * (at->pair_bytes + sizeof(uint32_t));
 }
 
-static void plan_finish(const planner *at) {
+static adl_tile_shape fitted_finish(const planner *at) {
     adl_tile_shape shape = at->shapes->finish;
     shape.items =
-        2 * adl_call_fit_items(at->call, shape.items / 2, 2 * finishing_bytes(at, shape.threads),
+        2 * adl_call_fit_items(at->call, shape.items / 2, 2 * short_row_bytes(at, shape.threads),
                                beside_tile(at, shape.threads));
-    plan_finish_in(at, shape);
+    return shape;
 }
 
-/* On NVIDIA, one group of the greatest size sorts a small input sooner than five launches would.
- * True if the input fits one. */
-static bool plan_lone_group(const planner *at) {
-    static const adl_tile_shape shapes[] = {{1024, 4, 1}, {1024, 10, 1}, {1024, 18, 1}};
-    if (at->call->tuning.warp != ADL_WARP_PTX || at->call->tuning.halvings) return false;
-    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
-        const adl_tile_shape shape = shapes[i];
-        const bool fits = at->count <= tile_of(shape);
-        if (!fits && !preparing(at)) continue;
-        const size_t bytes = shape.items * finishing_bytes(at, shape.threads);
-        if (!adl_call_holds(at->call, bytes + beside_tile(at, shape.threads))) break;
-        plan_finish_in(at, shape);
-        if (fits) return true;
+/* True if the input fits. Preparing builds the kernel anyway, for a smaller call. */
+static bool plan_lone_in(const planner *at, adl_tile_shape shape) {
+    const bool fits = at->count <= tile_of(shape);
+    if (!fits && !preparing(at)) return false;
+    const size_t bytes = shape.items * short_row_bytes(at, shape.threads);
+    if (!adl_call_holds(at->call, bytes + beside_tile(at, shape.threads))) return false;
+
+    adl_program program = short_program(at, adl_sort_lone_cl, shape);
+    program.wide = false;
+    at->sort->lone = stage_of(at, &program, "sort_lone", fits);
+    return fits;
+}
+
+/* On NVIDIA, a group of up to four times the usual tile is done sooner than four launches. */
+static bool plan_lone(const planner *at) {
+    static const adl_tile_shape shapes[] = {{512, 4, 1}, {512, 8, 1}, {1024, 10, 1}, {1024, 18, 1}};
+    const bool nvidia = at->call->tuning.warp == ADL_WARP_PTX && !at->call->tuning.halvings;
+    for (size_t i = 0; nvidia && i < sizeof shapes / sizeof *shapes; i++) {
+        if (plan_lone_in(at, shapes[i])) return true;
     }
-    return false;
+    return plan_lone_in(at, fitted_finish(at));
+}
+
+static void plan_finish(const planner *at) {
+    const adl_tile_shape shape = fitted_finish(at);
+    const adl_program program = short_program(at, adl_sort_finish_cl, shape);
+    at->sort->finish.step = adl_call_kernel(at->call, &program, "sort_finish");
+    at->sort->longest_long = tile_of(shape);
+    at->sort->layout.longest_short = (uint32_t)tile_of(shape);
 }
 
 /* The longest segment that a work-group is given by itself, however small the input. */
 static size_t least_longest_long(const planner *at) {
-    return (at->call->tuning.short_loops ? 4 : 16) * at->sort->longest_short;
+    return (at->call->tuning.short_loops ? 4 : 16) * at->sort->layout.longest_short;
 }
 
 static void plan_long_segments(const planner *at) {
     adl_tile_sort *sort = at->sort;
     const size_t share = at->call->tuning.short_loops ? 0 : at->count / LONGEST_SHARE;
     sort->longest_long = adl_max(least_longest_long(at), share);
-    sort->long_room = at->count / sort->longest_short;
+    sort->layout.long_room = (uint32_t)(at->count / sort->layout.longest_short);
 
     const adl_tile_shape shape = fitted_pass(at, at->shapes->small_pass);
     const adl_program program = shaped_program(at, adl_sort_long_cl, shape);
-    sort->long_segments =
-        stage_of(at, &program, "sort_long_segments", groups_for_list(at, shape, sort->long_room));
+    sort->long_segments = stage_of(at, &program, "sort_long_segments",
+                                   groups_for_list(at, shape, sort->layout.long_room));
 }
 
-/* Up to `listed` short segments come directly. Splitting a long one adds at most two for each half
- * of a tile in it, and two more. */
+/* Up to `listed` segments come directly. Splitting a long one, which takes three digits, adds at
+ * most two for each half of a tile in it, and two more. */
 static void plan_lists(const planner *at, size_t listed) {
     adl_tile_sort *sort = at->sort;
-    sort->short_room = listed + 6 * (sort->long_room + 1);
-    sort->finish.groups = groups_for_list(at, at->shapes->finish, sort->short_room);
-    adl_call_scratch(at->call, &sort->lists, index_type(at),
-                     WORDS_IN_SEGMENT * (sort->short_room + sort->long_room));
+    adl_list_layout *layout = &sort->layout;
+    const size_t split = sort->places > 2 ? 6 * (size_t)layout->long_room : 0;
+    if (layout->longest_small) {
+        layout->small_room = (uint32_t)(listed + split);
+        listed = adl_min(listed, at->count / layout->longest_small);
+    }
+    layout->short_room = (uint32_t)(listed + split);
+    sort->finish.groups = groups_for_list(at, at->shapes->finish, layout->short_room);
+    sort->finish_small.groups = groups_for_list(at, SMALL_FINISH, layout->small_room);
+
+    const size_t entries = (size_t)layout->small_room + layout->short_room + layout->long_room;
+    adl_call_scratch(at->call, &sort->lists, index_type(at), WORDS_IN_SEGMENT * entries);
     adl_call_scratch(at->call, &sort->control, ADL_U8, CONTROL_BYTES);
 }
 
@@ -226,12 +248,13 @@ static void plan_buckets(const planner *at) {
     /* Probes leave a tile some room for the bucket that they fall in, and give every unit work. */
     adl_tile_sort *sort = at->sort;
     const size_t units = at->call->info->compute_units;
-    const size_t widest = sort->longest_short - sort->longest_short / 8;
+    const size_t widest = sort->layout.longest_short - sort->layout.longest_short / 8;
     sort->probe_spacing = adl_min(adl_max(adl_ceil_div(at->count, units), RADIX), widest);
 
     /* For a small input one digit's counts can show that every bucket is short, and say where each
      * lies, which saves two launches. Long keys keep the cut: they gain most by a second digit. */
-    const bool small = at->count <= RADIX * (sort->longest_short - sort->longest_short / 16);
+    const bool small =
+        at->count <= RADIX * (sort->layout.longest_short - sort->layout.longest_short / 16);
     if (!small || sort->places > 4) plan_cut(at);
     if (!small) plan_long_segments(at);
     plan_lists(at, 2 * (at->count / widest + units + 1));
@@ -248,6 +271,12 @@ static void plan_whole(const planner *at) {
     plan_buckets(at);
 }
 
+/* Up to this length, comparing a segment's keys beats giving it a work-group. For bare bytes it is
+ * longer, so that the lists stay within the bound on scratch. */
+static size_t longest_tiny(const planner *at) {
+    return at->pair_bytes == 1 ? 256 : 128;
+}
+
 static void plan_tiny_segments(const planner *at) {
     adl_tile_sort *sort = at->sort;
     const size_t even =
@@ -256,10 +285,17 @@ static void plan_tiny_segments(const planner *at) {
 
     adl_program program = program_of(at, adl_sort_segments_cl, RADIX);
     adl_define(&program, "ITEMS", adl_call_items(at->call, TINY_ITEMS));
-    adl_define(&program, "TINY", TINY);
+    adl_define(&program, "TINY", longest_tiny(at));
     sort->plan_segments = stage_of(at, &program, "sort_plan_segments", 1);
     sort->tiny_segments = stage_of(at, &program, "sort_tiny_segments",
                                    adl_ceil_div(sort->segment_count, sort->segment_batch));
+}
+
+static void plan_small_finish(const planner *at) {
+    if (at->sort->layout.longest_short <= 2 * tile_of(SMALL_FINISH)) return;
+    const adl_program program = short_program(at, adl_sort_finish_cl, SMALL_FINISH);
+    at->sort->finish_small.step = adl_call_kernel(at->call, &program, "sort_finish");
+    at->sort->layout.longest_small = (uint32_t)tile_of(SMALL_FINISH);
 }
 
 static void plan_segments(const planner *at) {
@@ -271,9 +307,10 @@ static void plan_segments(const planner *at) {
     const size_t longest = job->segments.type ? at->count : sort->segment_length;
 
     plan_tiny_segments(at);
-    if (longest > sort->longest_short) plan_long_segments(at);
-    plan_lists(at, adl_min(sort->segment_count, at->count / TINY));
-    if (longest <= TINY) sort->finish.groups = 0;
+    if (longest > longest_tiny(at)) plan_small_finish(at);
+    if (longest > sort->layout.longest_short) plan_long_segments(at);
+    plan_lists(at, adl_min(sort->segment_count, at->count / longest_tiny(at)));
+    if (longest <= adl_max(longest_tiny(at), sort->layout.longest_small)) sort->finish.groups = 0;
 
     /* A smaller call has a lower bar for huge segments, and must find their kernels prepared. */
     if (longest <= (preparing(at) ? least_longest_long(at) : sort->longest_long)) return;
@@ -293,9 +330,8 @@ void adl_tile_sort_plan(adl_call *call, const adl_sort_job *job, adl_tile_sort *
     adl_define_sort_job(&sort->base, job);
 
     const bool segmented = job->segments.type || job->segment_length;
-    if (!segmented && plan_lone_group(&at)) return;
+    if (!segmented && plan_lone(&at)) return;
     plan_finish(&at);
-    if (!segmented && at.count <= sort->longest_short) return;
 
     adl_call_scratch(call, &sort->spare_keys, job->keys.type, at.count);
     if (job->values.type) adl_call_scratch(call, &sort->spare_values, job->values.type, at.count);
