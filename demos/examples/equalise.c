@@ -14,9 +14,9 @@ static void equalise(adl_device *device, adl_span pixels) {
 
     must(adl_histogram(pixels, counts, NULL));
     must(adl_scan(counts, counts, ADL_SCAN(.flags = ADL_INCLUSIVE)));
-    must(adl_launch_1d(kernel, PIXELS, 0,
-                       ADL_ARGS(adl_arg_buffer(pixels.buffer), adl_arg_u32(PIXELS),
-                                adl_arg_buffer(counts.buffer))));
+    must(adl_launch_1d(
+        kernel, pixels.count, 0,
+        ADL_ARGS(adl_arg_span(pixels), adl_arg_u64(pixels.count), adl_arg_buffer(counts.buffer))));
 
     adl_buffer_release(counts.buffer); /* safe while the work is in flight */
 }

@@ -12,10 +12,12 @@ static uint32_t sale_shops[SALES], sale_cents[SALES];
 static void total_by_shop(adl_device *device, adl_span shops, adl_span cents, adl_span shops_out,
                           adl_span totals, adl_span groups) {
     adl_span rows, kept, kept_shops, kept_cents;
-    const adl_scratch_piece pieces[] = {{&rows, SALES, ADL_U32},
-                                        {&kept, 1, ADL_U32},
-                                        {&kept_shops, SALES, ADL_U32},
-                                        {&kept_cents, SALES, ADL_U32}};
+    const adl_scratch_piece pieces[] = {
+        {.span = &rows, .count = shops.count, .type = ADL_U32},
+        {.span = &kept, .count = 1, .type = ADL_U32},
+        {.span = &kept_shops, .count = shops.count, .type = shops.type},
+        {.span = &kept_cents, .count = cents.count, .type = cents.type},
+    };
     must(adl_job_begin(device));
     must(adl_scratch_take(device, pieces, sizeof pieces / sizeof *pieces));
 
@@ -42,8 +44,8 @@ int main(void) {
     must(adl_device_default(&device));
     const adl_span shops = new_span(device, ADL_U32, SALES, sale_shops);
     const adl_span cents = new_span(device, ADL_U32, SALES, sale_cents);
-    const adl_span shops_out = new_span(device, ADL_U32, SALES, NULL);
-    const adl_span totals = new_span(device, ADL_U64, SALES, NULL); /* so sums are 64-bit */
+    const adl_span shops_out = new_span(device, ADL_U32, SHOPS, NULL);
+    const adl_span totals = new_span(device, ADL_U64, SHOPS, NULL); /* so sums are 64-bit */
     const adl_span groups = new_span(device, ADL_U32, 1, NULL);
 
     total_by_shop(device, shops, cents, shops_out, totals, groups);
