@@ -10,7 +10,6 @@
 #define STAGE_CHUNKS(most) (((most) + STAGE_LINE + 15) / 16)
 #define STAGE_TURNS(most) (((most) / 16 + THREADS - 1) / THREADS)
 #define MOST_STAGE_TURNS 16
-#define CACHE_LINE 128
 
 typedef struct {
     uint head;   /* the bytes before the first line */
@@ -28,17 +27,6 @@ INLINE stage_parts split_for_stage(global const void *place, uint bytes) {
 /* Where the stage holds the bytes from `place` on. */
 INLINE local void *staged_copy(local uint4 *stage, global const void *place) {
     return (local uchar *)stage + (uint)(uintptr_t)place % STAGE_LINE;
-}
-
-/* Asks the L2 cache for a constant number of bytes, where there is a way to. */
-INLINE void prefetch_bytes(global const uchar *from, uint bytes) {
-#ifdef WARP_PTX
-    UNROLL
-    for (uint turn = 0; turn < bytes; turn += THREADS * CACHE_LINE) {
-        const uint at = turn + thread_id() * CACHE_LINE;
-        if (at < bytes) __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(from + at));
-    }
-#endif
 }
 
 INLINE void stage_in(local uint4 *stage, global const void *place, uint bytes, uint most) {

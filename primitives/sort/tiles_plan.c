@@ -274,7 +274,7 @@ static void plan_whole(const planner *at) {
 /* Up to this length, comparing a segment's keys beats giving it a work-group. For bare bytes it is
  * longer, so that the lists stay within the bound on scratch. */
 static size_t longest_tiny(const planner *at) {
-    return at->pair_bytes == 1 ? 256 : 128;
+    return at->pair_bytes == 1 ? 256 : 160;
 }
 
 static void plan_tiny_segments(const planner *at) {
