@@ -25,7 +25,7 @@ typedef struct {
 typedef union {
     index_t counters[2 << WIDEST_DIGIT];
     uint slot_ends[MOST_SLOTS];
-    dealer dealing;
+    dealer_tables dealing;
 } worker_tables;
 
 typedef struct {
@@ -176,8 +176,10 @@ KERNEL void deal(SORT_PARAMETERS, uint round) {
     const sort_state sort = SORT_STATE;
     global round_state *queue = &sort.control->rounds[round];
     for (uint number; (number = atomic_inc(&queue->dealt)) < queue->chunks;) {
-        deal_chunk(round ? sort.out : sort.in, *chunk_at(sort, round, number),
-                   &own_tables(sort)->dealing, sort.own, sort.pool, &sort.indexes[number], order);
+        const chunk part = *chunk_at(sort, round, number);
+        dealer state = {&own_tables(sort)->dealing, sort.own, sort.pool, part.first_block,
+                        &sort.indexes[number]};
+        deal_chunk(&state, round ? sort.out : sort.in, part, order);
     }
 }
 

@@ -15,16 +15,18 @@
 /* For a hot loop, which then has the registers to itself. */
 #define OUT_OF_LINE static __attribute__((noinline))
 
-/* Runs the statement for each `i` below `count`, testing for the end once in eight turns. Not every
- * compiler will do that when a pragma asks. */
-#define FOR_EACH_UNROLLED(i, count, statement)                                                     \
+/* Steps `i` up to `count` by a few at a time, and at the end by ones. The statement takes each of
+ * its phases for the whole step, with EACH: the counters first, the stores last. Many cloud
+ * machines never let a load pass a store whose address is unknown, and are three times slower
+ * otherwise. */
+#define STEP 4
+#define IN_STEPS(i, count, statement)                                                              \
     do {                                                                                           \
         size_t i = 0;                                                                              \
-        while (i + 8 <= (count)) {                                                                 \
-            _Pragma("unroll") for (uint turn = 0; turn < 8; turn++, i++) statement                 \
-        }                                                                                          \
-        for (; i < (count); i++) statement                                                         \
+        for (const uint taken = STEP; i + taken <= (count); i += taken)                            \
+            statement for (const uint taken = 1; i < (count); i++) statement                       \
     } while (0)
+#define EACH(j) _Pragma("unroll") for (uint j = 0; j < taken; j++)
 
 typedef struct {
     global element_t *keys;
@@ -36,6 +38,21 @@ typedef struct {
 
 INLINE items items_from(items all, size_t first) {
     return (items){all.keys + first, HAS_VALUES ? all.values + first : all.values};
+}
+
+typedef struct {
+    element_t key;
+    value_t value;
+} item;
+
+INLINE void load_item(item *to, items from, size_t at) {
+    to->key = from.keys[at];
+    if (HAS_VALUES) to->value = from.values[at];
+}
+
+INLINE void store_item(const item *from, items to, size_t at) {
+    to.keys[at] = from->key;
+    if (HAS_VALUES) to.values[at] = from->value;
 }
 
 /* The items for which neither the keys nor the values fill more than a line of cache. */

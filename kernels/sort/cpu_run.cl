@@ -89,18 +89,23 @@ INLINE void counts_to_starts(global index_t *counters, bit_field digit) {
 
 OUT_OF_LINE void scatter(items from, items to, size_t count, bit_field digit,
                          global index_t *starts, key_order order) {
-    FOR_EACH_UNROLLED(i, count, {
-        const element_t key = from.keys[i];
-        const index_t place = starts[read_field(key, digit, order)]++;
-        to.keys[place] = key;
-        if (HAS_VALUES) to.values[place] = from.values[i];
+    IN_STEPS(i, count, {
+        item moved[STEP];
+        index_t place[STEP];
+        EACH(j) load_item(&moved[j], from, i + j);
+        EACH(j) place[j] = starts[read_field(moved[j].key, digit, order)]++;
+        EACH(j) store_item(&moved[j], to, place[j]);
     });
 }
 
 INLINE void sort_by_digit(items run, size_t count, bit_field digit, workspace work,
                           key_order order) {
     for (uint i = 0; i <= digit.mask; i++) work.counters[i] = 0;
-    for (size_t i = 0; i < count; i++) work.counters[read_field(run.keys[i], digit, order)]++;
+    IN_STEPS(i, count, {
+        element_t key[STEP];
+        EACH(j) key[j] = run.keys[i + j];
+        EACH(j) work.counters[read_field(key[j], digit, order)]++;
+    });
     counts_to_starts(work.counters, digit);
     scatter(run, work.spare, count, digit, work.counters, order);
     copy_items(work.spare, run, count);
@@ -111,10 +116,11 @@ OUT_OF_LINE void sort_by_two_digits(items run, size_t count, bit_field low, bit_
     global index_t *lows = work.counters;
     global index_t *highs = lows + low.mask + 1;
     for (uint i = 0; i < low.mask + high.mask + 2; i++) lows[i] = 0;
-    FOR_EACH_UNROLLED(i, count, {
-        const element_t key = run.keys[i];
-        lows[read_field(key, low, order)]++;
-        highs[read_field(key, high, order)]++;
+    IN_STEPS(i, count, {
+        element_t key[STEP];
+        EACH(j) key[j] = run.keys[i + j];
+        EACH(j) lows[read_field(key[j], low, order)]++;
+        EACH(j) highs[read_field(key[j], high, order)]++;
     });
     counts_to_starts(lows, low);
     counts_to_starts(highs, high);

@@ -68,13 +68,16 @@ OUT_OF_LINE bool drop_into_slots(global const uint *keys, size_t count, const sl
             ranks[i] = (keys[done + i] ^ to.ranks.flip) - to.ranks.base;
             numbers[i] = ranks[i] >> to.shift;
         }
-        FOR_EACH_UNROLLED(i, length, {
-            if (i % 8 == 0) PREFETCH(coming + done + i);
-            global uint *end = &to.ends[numbers[i]];
-            const uint at = *end;
-            if (at >= table_end) return false;
-            *end = at + to.pitch;
-            to.table[at] = ranks[i];
+        IN_STEPS(i, length, {
+            PREFETCH(coming + done + i);
+            uint slot[STEP];
+            uint place[STEP];
+            uint rank[STEP];
+            EACH(j) slot[j] = numbers[i + j];
+            EACH(j) to.ends[slot[j]] = (place[j] = to.ends[slot[j]]) + to.pitch;
+            EACH(j) if (place[j] >= table_end) return false;
+            EACH(j) rank[j] = ranks[i + j];
+            EACH(j) to.table[place[j]] = rank[j];
         });
     }
     return true;

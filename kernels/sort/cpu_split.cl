@@ -13,6 +13,7 @@
 #define FEWEST_BUCKET_BITS 5
 #define BUCKET_AIM 16384 /* elements */
 #define DEALT_AT_ONCE 256
+#define NO_BLOCK UINT_MAX
 
 typedef struct {
     ulong first, range_first, range_count;
@@ -87,67 +88,76 @@ INLINE items block_at(items blocks, uint block) {
     return items_from(blocks, (size_t)block * BLOCK);
 }
 
-/* A work-item's state while it deals. */
 typedef struct {
-    uint places[MOST_BUCKETS]; /* where each bucket's next element goes, among the open blocks */
-    uint full_blocks[MOST_BUCKETS];
-    uint tails[MOST_BUCKETS];
+    uint counts[MOST_BUCKETS];
+    uint tails[MOST_BUCKETS]; /* each bucket's last block, or NO_BLOCK */
+} dealer_tables;
+
+typedef struct {
+    global dealer_tables *tables;
+    items open; /* a block for each bucket */
+    block_pool pool;
+    uint free_block;
+    global chunk_index *index;
 } dealer;
 
-OUT_OF_LINE void close_block(global dealer *state, uint bucket, items open, block_pool pool,
-                             uint block, global chunk_index *index) {
-    stream_block(block_at(open, bucket), block_at(pool.blocks, block));
-    const bool is_first = state->full_blocks[bucket]++ == 0;
-    *(is_first ? &index->heads[bucket] : &pool.links[state->tails[bucket]]) = block;
-    state->tails[bucket] = block;
+OUT_OF_LINE void close_block(dealer *state, uint bucket) {
+    const uint block = state->free_block++;
+    const uint tail = state->tables->tails[bucket];
+    stream_block(block_at(state->open, bucket), block_at(state->pool.blocks, block));
+    *(tail == NO_BLOCK ? &state->index->heads[bucket] : &state->pool.links[tail]) = block;
+    state->tables->tails[bucket] = block;
 }
 
-INLINE void pack_rests(global const dealer *state, items open, items to,
-                       global chunk_index *index) {
+OUT_OF_LINE void deal_items(dealer *state, items from, const uint *buckets, size_t count) {
+    global uint *counts = state->tables->counts;
+    const items open = state->open;
+    IN_STEPS(i, count, {
+        prefetch_line(from, i + 2 * DEALT_AT_ONCE);
+        uint bucket[STEP];
+        uint place[STEP];
+        item dealt[STEP];
+        EACH(j) bucket[j] = buckets[i + j];
+        EACH(j) place[j] = bucket[j] * BLOCK + counts[bucket[j]]++ % BLOCK;
+        EACH(j) load_item(&dealt[j], from, i + j);
+        EACH(j) {
+            store_item(&dealt[j], open, place[j]);
+            if (__builtin_expect(place[j] % BLOCK == BLOCK - 1, false))
+                close_block(state, place[j] / BLOCK);
+        }
+    });
+}
+
+INLINE void pack_rests(const dealer *state, uint buckets) {
+    const items to = block_at(state->pool.blocks, state->free_block);
     uint start = 0, packed = 0;
-    for (uint bucket = 0; bucket <= index->map.last; bucket++) {
-        const uint rest = state->places[bucket] % BLOCK;
-        copy_items(block_at(open, bucket), items_from(to, packed), rest);
-        index->rests[bucket] = (ushort)packed;
-        index->starts[bucket] = start;
-        packed += rest;
-        start += state->full_blocks[bucket] * BLOCK + rest;
+    for (uint bucket = 0; bucket < buckets; bucket++) {
+        const uint count = state->tables->counts[bucket];
+        copy_items(block_at(state->open, bucket), items_from(to, packed), count % BLOCK);
+        state->index->rests[bucket] = (ushort)packed;
+        state->index->starts[bucket] = start;
+        packed += count % BLOCK;
+        start += count;
     }
-    index->starts[index->map.last + 1] = start;
+    state->index->starts[buckets] = start;
+    state->index->rest_block = state->free_block;
 }
 
-/* `open` has room for a block of each bucket. */
-INLINE void deal_chunk(items all, chunk part, global dealer *state, items open, block_pool pool,
-                       global chunk_index *index, key_order order) {
+INLINE void deal_chunk(dealer *state, items all, chunk part, key_order order) {
     const bucket_map map =
         choose_buckets(items_from(all, part.range_first), part.range_count, order);
+    state->index->map = map;
     for (uint bucket = 0; bucket <= map.last; bucket++) {
-        state->places[bucket] = bucket * BLOCK;
-        state->full_blocks[bucket] = 0;
+        state->tables->counts[bucket] = 0;
+        state->tables->tails[bucket] = NO_BLOCK;
     }
-
-    uint block = part.first_block;
     for (uint done = 0; done < part.count; done += DEALT_AT_ONCE) {
         const items from = items_from(all, part.first + done);
         const size_t count = min(part.count - done, (uint)DEALT_AT_ONCE);
         /* By itself, this loop runs in vectors. */
         uint buckets[DEALT_AT_ONCE];
         for (size_t i = 0; i < count; i++) buckets[i] = bucket_of(from.keys[i], map, order);
-
-        FOR_EACH_UNROLLED(i, count, {
-            if (i % 8 == 0) prefetch_line(from, i + 2 * DEALT_AT_ONCE);
-            const uint bucket = buckets[i];
-            uint place = state->places[bucket];
-            open.keys[place] = from.keys[i];
-            if (HAS_VALUES) open.values[place] = from.values[i];
-            if (__builtin_expect(++place % BLOCK == 0, false)) {
-                close_block(state, bucket, open, pool, block++, index);
-                place -= BLOCK;
-            }
-            state->places[bucket] = place;
-        });
+        deal_items(state, from, buckets, count);
     }
-    index->map = map;
-    index->rest_block = block;
-    pack_rests(state, open, block_at(pool.blocks, block), index);
+    pack_rests(state, map.last + 1);
 }
