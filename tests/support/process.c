@@ -2,12 +2,22 @@
 
 #include <regex.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 extern char **environ;
+
+/* Some OpenCL loaders cut this list short as they read it, and a child would see only the first
+ * driver. */
+static char *driver_list;
+
+__attribute__((constructor)) static void keep_driver_list(void) {
+    const char *list = getenv("OCL_ICD_FILENAMES");
+    if (list) driver_list = strdup(list);
+}
 
 static FILE *file_of(const char *text) {
     FILE *file = tmpfile();
@@ -24,6 +34,7 @@ static void take_text(FILE *file, char *text, size_t size) {
 }
 
 process start_process(const char *const *command, const char *input) {
+    if (driver_list) setenv("OCL_ICD_FILENAMES", driver_list, 1);
     process child = {.out_file = file_of(""), .err_file = file_of("")};
     FILE *in_file = file_of(input ? input : "");
     posix_spawn_file_actions_t streams;

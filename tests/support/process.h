@@ -11,8 +11,8 @@
 #define COMMAND(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 typedef struct process {
-    pid_t id;
     FILE *out_file, *err_file;
+    pid_t id;
     /* Once it has finished; longer output is cut short. */
     int exit_code; /* 128 plus the signal, if one ended it */
     char out[8192], err[8192];
