@@ -13,7 +13,7 @@ static void any_length_from_any_start(void **state) {
     static const size_t counts[] = {0, 1, 2, 15, 17, 4095, 4097, 16384, 16513, MANY};
     static const size_t leads[] = {0, 1, 3, 17};
     for (size_t t = 0; t < LENGTH_OF(types); t++) {
-        for (size_t i = 0; i < LENGTH_OF(counts); i++) {
+        for (size_t i = 0; i < LENGTH_OF(counts); i += stride_through(LENGTH_OF(counts))) {
             assert_counts((histogram_case){.type = types[t],
                                            .count = counts[i],
                                            .bins = 200,

@@ -79,7 +79,7 @@ static void assert_merges(merge_case test) {
 static void sides_of_any_length(void **state) {
     (void)state;
     static const size_t counts[] = {0, 1, 2, 1022, 1023, 3839, 3840, MANY};
-    const size_t stride = affordable(MANY) < MANY ? LENGTH_OF(counts) - 1 : 1;
+    const size_t stride = stride_through(LENGTH_OF(counts));
     for (size_t left = 0; left < LENGTH_OF(counts); left += stride) {
         for (size_t right = 0; right < LENGTH_OF(counts); right += stride) {
             assert_merges(
@@ -95,7 +95,7 @@ static void ties_keep_their_order_in_both_directions(void **state) {
                                            {SHAPE_EXTREMES, SHAPE_EXTREMES},
                                            {SHAPE_ALL_ONES, SHAPE_COUNTDOWN},
                                            {SHAPE_COUNTDOWN, SHAPE_ALL_ONES}};
-    for (size_t i = 0; i < 2 * LENGTH_OF(shapes); i++) {
+    for (size_t i = 0; i < 2 * LENGTH_OF(shapes); i += stride_through(2 * LENGTH_OF(shapes))) {
         const test_keys keys = {.type = ADL_F32,
                                 .count = 7001,
                                 .shape = shapes[i / 2][0],
@@ -125,7 +125,7 @@ static void records_and_values_of_any_size(void **state) {
 static void counts_on_the_device_limit_both_sides(void **state) {
     (void)state;
     static const uint64_t limits[] = {0, 1, 3000, 7002, UINT64_C(1) << 32};
-    for (size_t i = 0; i < LENGTH_OF(limits); i++) {
+    for (size_t i = 0; i < LENGTH_OF(limits); i += stride_through(LENGTH_OF(limits))) {
         assert_merges((merge_case){{.type = ADL_F32, .count = 7001},
                                    7001,
                                    SHAPE_UNIFORM,
@@ -138,9 +138,10 @@ static void counts_on_the_device_limit_both_sides(void **state) {
 /* Every key comes from one side or the other, and never from a guard. */
 static void keys_that_are_not_sorted_stay_inside_the_spans(void **state) {
     (void)state;
-    const test_keys noise = {.type = ADL_U32, .count = MANY, .shape = SHAPE_MULTIPLES};
+    const test_keys noise = {
+        .type = ADL_U32, .count = affordable(2 * MANY) / 2, .shape = SHAPE_MULTIPLES};
     const column keys =
-        make_column((merge_case){noise, MANY}, ADL_U32, make_keys(noise), make_keys(noise));
+        make_column((merge_case){noise, noise.count}, ADL_U32, make_keys(noise), make_keys(noise));
     assert_ran(adl_merge(keys.left, keys.right, keys.out, NULL));
     uint32_t *out = read_span(keys.out);
     for (size_t i = 0; i < keys.out.count; i++) assert_int_equal((uint16_t)out[i], 0);

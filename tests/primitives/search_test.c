@@ -71,7 +71,7 @@ static void assert_bounds(search_case test) {
 static void bounds_in_any_length(void **state) {
     (void)state;
     static const size_t counts[] = {0, 1, 2, 3, 1023, 1024, 1025, MANY};
-    for (size_t i = 0; i < LENGTH_OF(counts); i++) {
+    for (size_t i = 0; i < LENGTH_OF(counts); i += stride_through(LENGTH_OF(counts))) {
         assert_bounds((search_case){{.type = ADL_U32, .count = counts[i]}, 1500});
         assert_bounds(
             (search_case){{.type = ADL_I32, .count = 700, .shape = SHAPE_NEAR_ZERO}, counts[i]});
@@ -86,7 +86,7 @@ static void bounds_follow_the_order_of_the_sort(void **state) {
                                       {.type = ADL_F64}};
     static const test_shape shapes[] = {SHAPE_UNIFORM, SHAPE_EQUAL, SHAPE_EXTREMES};
     for (size_t k = 0; k < LENGTH_OF(kinds); k++) {
-        for (size_t i = 0; i < 2 * LENGTH_OF(shapes); i++) {
+        for (size_t i = 0; i < 2 * LENGTH_OF(shapes); i += stride_through(2 * LENGTH_OF(shapes))) {
             test_keys keys = kinds[k];
             keys.count = 2001;
             keys.shape = shapes[i / 2];
@@ -158,7 +158,7 @@ static void cell_tables_have_every_cell_in_both_directions(void **state) {
         {.type = ADL_RECORD(7), .count = MANY, .key_type = ADL_I16, .key_offset = 3}};
     static const size_t cells[] = {0, 1, 256, 511, 512, 33001};
     for (size_t k = 0; k < LENGTH_OF(kinds); k++) {
-        for (size_t i = 0; i < 2 * LENGTH_OF(cells); i++) {
+        for (size_t i = 0; i < 2 * LENGTH_OF(cells); i += stride_through(2 * LENGTH_OF(cells))) {
             test_keys keys = kinds[k];
             keys.flags = i % 2 ? ADL_DESCENDING : 0;
             assert_cells(keys, cells[i / 2], i % 3 ? NULL : &(uint64_t){2000});

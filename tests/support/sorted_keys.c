@@ -39,6 +39,10 @@ void skip_unless_affordable(size_t count) {
     skip();
 }
 
+size_t stride_through(size_t cases) {
+    return affordable(SIZE_MAX) < SIZE_MAX && cases > 1 ? cases - 1 : 1;
+}
+
 size_t within_limit(size_t count, const uint64_t *limit) {
     return limit && *limit < count ? *limit : count;
 }

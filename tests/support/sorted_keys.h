@@ -22,4 +22,7 @@ size_t within_limit(size_t count, const uint64_t *limit);
 /* Skips a test of this many elements on a device that interprets its kernels. */
 void skip_unless_affordable(size_t count);
 
+/* The step through a list of cases: 1, or on such a device, straight from the first to the last. */
+size_t stride_through(size_t cases);
+
 #endif
