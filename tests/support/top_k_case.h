@@ -1,0 +1,16 @@
+/* Calls of adl_top_k, one for each k, checked against the host. */
+#ifndef TESTS_SUPPORT_TOP_K_CASE_H
+#define TESTS_SUPPORT_TOP_K_CASE_H
+
+#include "support/ordering.h"
+
+typedef struct top_k_case {
+    test_keys keys;
+    const void *elements; /* in place of the keys' shape */
+    adl_type index_type;
+    const uint64_t *limit;
+} top_k_case;
+
+void assert_top_k(top_k_case test, const size_t *ks, size_t k_count);
+
+#endif
