@@ -9,6 +9,8 @@
 enum { PROCESSES = 8, KEYS_EACH = 27000000, ROUNDS_EACH = 20, SORTS = 10000, MOST_BITS = 25 };
 
 static const char *program;
+/* The Khronos loader cuts this list short in place, and children would inherit what is left. */
+static char drivers[4096] = "--";
 
 /* Adds 0 to the total if the keys come out right. */
 static void sort_keys(adl_span keys, uint64_t seed, uint64_t words) {
@@ -54,9 +56,11 @@ static void sorts_random_sizes_in_a_row(void **state) {
 
 /* Each process holds the writing end of a pipe until it is ready, so all see it end together. */
 static int ready[2];
+static const char *parents_device;
 
 static void sorts_beside_the_others(void **state) {
     (void)state;
+    assert_string_equal(adl_device_describe(test_device())->name, parents_device);
     const adl_span keys = large_span(ADL_U32, shrunk(KEYS_EACH));
     sort_keys(keys, 0, 1);
     assert_int_equal(take_total(), 0);
@@ -76,8 +80,10 @@ static void eight_processes_sort_at_once(void **state) {
     for (size_t i = 0; i < 2; i++) snprintf(ends[i], sizeof ends[i], "%d", ready[i]);
 
     static process children[PROCESSES];
+    const char *device = adl_device_describe(test_device())->name;
     for (size_t i = 0; i < PROCESSES; i++)
-        children[i] = start_process(COMMAND(program, ends[0], ends[1]), NULL);
+        children[i] =
+            start_process(COMMAND("env", drivers, program, ends[0], ends[1], device), NULL);
     close(ready[0]);
     close(ready[1]);
     for (size_t i = 0; i < PROCESSES; i++) finish_process(&children[i]);
@@ -88,7 +94,10 @@ static void eight_processes_sort_at_once(void **state) {
 
 int main(int count, char **words) {
     program = words[0];
-    if (count == 3) {
+    const char *listed = getenv("OCL_ICD_FILENAMES");
+    if (listed) snprintf(drivers, sizeof drivers, "OCL_ICD_FILENAMES=%s", listed);
+    if (count == 4) {
+        parents_device = words[3];
         for (size_t i = 0; i < 2; i++) ready[i] = (int)strtol(words[1 + i], NULL, 10);
         const struct CMUnitTest child[] = {large_test(sorts_beside_the_others)};
         return cmocka_run_group_tests(child, NULL, NULL);
