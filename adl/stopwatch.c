@@ -227,7 +227,7 @@ static adl_status check_index(const char *call, const adl_stopwatch *watch, size
     return adl_fail(ADL_E_ARGUMENT, "%s: index is %zu, but there are %zu", call, index, count);
 }
 
-adl_status adl_stopwatch_interval(adl_stopwatch *stopwatch, size_t index,
+adl_status adl_stopwatch_split_at(adl_stopwatch *stopwatch, size_t index,
                                   const adl_interval **interval) {
     const adl_status status =
         check_index(__func__, stopwatch, index, adl_stopwatch_split_count(stopwatch), interval);
@@ -254,8 +254,8 @@ static cl_int infer_start(launch *entry, launch *before, const mark *since) {
     return error;
 }
 
-adl_status adl_stopwatch_kernel(adl_stopwatch *stopwatch, size_t index,
-                                const adl_interval **interval) {
+adl_status adl_stopwatch_kernel_at(adl_stopwatch *stopwatch, size_t index,
+                                   const adl_interval **interval) {
     const adl_status status =
         check_index(__func__, stopwatch, index, adl_stopwatch_kernel_count(stopwatch), interval);
     if (status) return status;

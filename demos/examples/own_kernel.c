@@ -42,7 +42,7 @@ int main(void) {
 
     for (size_t i = 0; i < adl_stopwatch_split_count(stopwatch); i++) {
         const adl_interval *interval = NULL;
-        must(adl_stopwatch_interval(stopwatch, i, &interval));
+        must(adl_stopwatch_split_at(stopwatch, i, &interval));
         printf("%s took %.1f us: %.1f GB/s.\n", interval->name, interval->seconds * 1e6,
                2 * sizeof values / interval->seconds / 1e9);
     }

@@ -16,14 +16,14 @@ static void add_kernel(report *results, const adl_interval *kernel) {
 adl_status report_add_round(report *results, adl_stopwatch *stopwatch) {
     const adl_interval *interval = NULL;
     for (phase each = 0; each < PHASE_COUNT; each++) {
-        const adl_status status = adl_stopwatch_interval(stopwatch, each, &interval);
+        const adl_status status = adl_stopwatch_split_at(stopwatch, each, &interval);
         if (status) return status;
         /* No rate is infinite, however coarse the clock. */
         results->seconds[results->rounds % KEPT_ROUNDS][each] = fmax(interval->seconds, 1e-9);
     }
     results->kernel_count = 0;
     for (size_t i = 0; i < adl_stopwatch_kernel_count(stopwatch); i++) {
-        const adl_status status = adl_stopwatch_kernel(stopwatch, i, &interval);
+        const adl_status status = adl_stopwatch_kernel_at(stopwatch, i, &interval);
         if (status) return status;
         if (interval->split == FULL_SORT) add_kernel(results, interval);
     }

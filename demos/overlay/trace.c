@@ -49,11 +49,11 @@ adl_status trace_add_round(trace *log, const settings *chosen, adl_stopwatch *st
     const adl_interval *interval = NULL;
     adl_status status = adl_stopwatch_elapsed(stopwatch, &elapsed);
     for (size_t i = 0; !status && i < adl_stopwatch_split_count(stopwatch); i++) {
-        status = adl_stopwatch_interval(stopwatch, i, &interval);
+        status = adl_stopwatch_split_at(stopwatch, i, &interval);
         if (!status) write_event(log, PHASE_TRACK, interval, settings_label(chosen).text);
     }
     for (size_t i = 0; !status && i < adl_stopwatch_kernel_count(stopwatch); i++) {
-        status = adl_stopwatch_kernel(stopwatch, i, &interval);
+        status = adl_stopwatch_kernel_at(stopwatch, i, &interval);
         if (!status) write_event(log, KERNEL_TRACK, interval, NULL);
     }
     log->end += elapsed + 1e-6; /* the gap keeps rounded times from overlapping */

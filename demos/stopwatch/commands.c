@@ -32,7 +32,7 @@ static outcome toggle(adl_stopwatch *stopwatch) {
 static outcome split(adl_stopwatch *stopwatch, const char *name) {
     const size_t index = adl_stopwatch_split_count(stopwatch);
     const adl_interval *lap = NULL;
-    if (adl_stopwatch_split(stopwatch, name) || adl_stopwatch_interval(stopwatch, index, &lap)) {
+    if (adl_stopwatch_split(stopwatch, name) || adl_stopwatch_split_at(stopwatch, index, &lap)) {
         return library_failure();
     }
     /* The lap's own end, not a second look at the clock, so that the table agrees. */

@@ -9,7 +9,7 @@ typedef void lap_writer(FILE *file, size_t number, const adl_interval *lap);
 static adl_status write_laps(adl_stopwatch *stopwatch, FILE *file, lap_writer *write_lap) {
     for (size_t i = 0; i < adl_stopwatch_split_count(stopwatch); i++) {
         const adl_interval *lap = NULL;
-        const adl_status status = adl_stopwatch_interval(stopwatch, i, &lap);
+        const adl_status status = adl_stopwatch_split_at(stopwatch, i, &lap);
         if (status) return status;
         write_lap(file, i + 1, lap);
     }

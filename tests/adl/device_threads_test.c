@@ -66,7 +66,7 @@ static void eight_threads_share_a_device_and_a_build(void **state) {
     for (size_t i = 0; i < THREADS; i++) {
         const adl_interval *newest = NULL;
         const size_t count = adl_stopwatch_kernel_count(watch);
-        if (count) assert_ok(adl_stopwatch_kernel(watch, count - 1, &newest));
+        if (count) assert_ok(adl_stopwatch_kernel_at(watch, count - 1, &newest));
         assert_ok(adl_stopwatch_split(watch, NULL));
         pthread_join(workers[i].thread, NULL);
     }

@@ -28,13 +28,13 @@ static double elapsed(adl_stopwatch *watch) {
 
 static const adl_interval *split_at(adl_stopwatch *watch, size_t index) {
     const adl_interval *interval = NULL;
-    assert_ok(adl_stopwatch_interval(watch, index, &interval));
+    assert_ok(adl_stopwatch_split_at(watch, index, &interval));
     return interval;
 }
 
 static const adl_interval *kernel_at(adl_stopwatch *watch, size_t index) {
     const adl_interval *interval = NULL;
-    assert_ok(adl_stopwatch_kernel(watch, index, &interval));
+    assert_ok(adl_stopwatch_kernel_at(watch, index, &interval));
     return interval;
 }
 
@@ -213,12 +213,12 @@ static void wrong_calls_are_refused(void **state) {
     assert_refused(adl_stopwatch_toggle(NULL), "adl_stopwatch_toggle");
     assert_refused(adl_stopwatch_reset(NULL), "adl_stopwatch_reset");
     assert_refused(adl_stopwatch_split(NULL, ""), "adl_stopwatch_split");
-    assert_refused(adl_stopwatch_interval(NULL, 0, &interval), "stopwatch is NULL");
+    assert_refused(adl_stopwatch_split_at(NULL, 0, &interval), "stopwatch is NULL");
     watch = new_stopwatch(NULL, 0);
     assert_refused(adl_stopwatch_elapsed(watch, NULL), "seconds is NULL");
-    assert_refused(adl_stopwatch_interval(watch, 0, &interval), "index is 0");
-    assert_refused(adl_stopwatch_kernel(watch, 0, &interval), "index is 0");
-    assert_refused(adl_stopwatch_kernel(watch, 0, NULL), "interval is NULL");
+    assert_refused(adl_stopwatch_split_at(watch, 0, &interval), "index is 0");
+    assert_refused(adl_stopwatch_kernel_at(watch, 0, &interval), "index is 0");
+    assert_refused(adl_stopwatch_kernel_at(watch, 0, NULL), "interval is NULL");
     adl_stopwatch_release(watch);
     adl_stopwatch_release(NULL);
 }

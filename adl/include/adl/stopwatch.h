@@ -54,14 +54,14 @@ typedef struct adl_interval {
 
 /* The intervals that the splits ended, in order. */
 ADL_API size_t adl_stopwatch_split_count(const adl_stopwatch *stopwatch);
-ADL_API adl_status adl_stopwatch_interval(adl_stopwatch *stopwatch, size_t index,
+ADL_API adl_status adl_stopwatch_split_at(adl_stopwatch *stopwatch, size_t index,
                                           const adl_interval **interval);
 
 /* With ADL_LIST_KERNELS, every kernel launched while it ran, those inside primitives too. Listing
  * makes each launch a few microseconds slower. */
 ADL_API size_t adl_stopwatch_kernel_count(const adl_stopwatch *stopwatch);
-ADL_API adl_status adl_stopwatch_kernel(adl_stopwatch *stopwatch, size_t index,
-                                        const adl_interval **interval);
+ADL_API adl_status adl_stopwatch_kernel_at(adl_stopwatch *stopwatch, size_t index,
+                                           const adl_interval **interval);
 
 /* False on the host's clock. A stopwatch bound to a device whose time stamps are missing or made up
  * notes the host's time as each piece of work ends, and answers false too. */

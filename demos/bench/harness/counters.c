@@ -51,7 +51,7 @@ adl_status list_kernels(const trial *attempt, result *timed) {
     timed->kernels = json_array();
     for (size_t i = 0; status == ADL_SUCCESS && i < adl_stopwatch_kernel_count(watch); i++) {
         const adl_interval *kernel;
-        status = adl_stopwatch_kernel(watch, i, &kernel);
+        status = adl_stopwatch_kernel_at(watch, i, &kernel);
         if (status == ADL_SUCCESS)
             json_array_append_new(timed->kernels, json_pack("{s:s, s:f}", "name", kernel->name,
                                                             "seconds", kernel->seconds));
@@ -68,7 +68,7 @@ static adl_status total_kernels(adl_stopwatch *watch, double readings[FIRST_EVEN
     readings[QUEUED] = readings[SUBMITTED] = readings[RAN] = 0;
     for (size_t i = 0; i < count; i++) {
         const adl_interval *launch;
-        TRY(adl_stopwatch_kernel(watch, i, &launch));
+        TRY(adl_stopwatch_kernel_at(watch, i, &launch));
         const adl_kernel_info *kernel = launch->kernel;
         readings[QUEUED] += launch->queued_seconds;
         readings[SUBMITTED] += launch->submitted_seconds;
