@@ -21,7 +21,7 @@ static void total_by_shop(adl_device *device, adl_span shops, adl_span cents, ad
     must(adl_job_begin(device));
     must(adl_scratch_take(device, pieces, sizeof pieces / sizeof *pieces));
 
-    must(adl_select(cents, (adl_span){0}, rows, kept,
+    must(adl_select(cents, ADL_ABSENT, rows, kept,
                     ADL_SELECT(.predicate = "x >= p", .parameter = &LEAST_CENTS,
                                .parameter_type = ADL_U32, .flags = ADL_WRITE_INDICES)));
     must(adl_gather(shops, rows, kept_shops, ADL_GATHER(.count = kept)));

@@ -17,6 +17,13 @@ typedef struct adl_span {
     uint32_t reserved; /* 0 in a valid span */
 } adl_span;
 
+/* No span, for an argument that is optional. */
+#ifdef __cplusplus
+#define ADL_ABSENT (adl_span{})
+#else
+#define ADL_ABSENT ((adl_span){0})
+#endif
+
 /* A buffer of `count` elements, whose contents are undefined. The memory is there on return, or the
  * call is ADL_E_MEMORY. `count` may be 0. */
 ADL_API adl_status adl_buffer_create(adl_device *device, adl_type type, size_t count,

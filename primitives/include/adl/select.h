@@ -38,7 +38,7 @@ typedef struct adl_select_desc {
  * Scratch: at most 1% of the spans, plus 4 KiB.
  *
  *     adl_select(adl_all(particles), adl_all(alive), adl_all(survivors), adl_all(kept), NULL);
- *     adl_select(adl_all(depths), (adl_span){0}, adl_all(near), adl_all(kept),
+ *     adl_select(adl_all(depths), ADL_ABSENT, adl_all(near), adl_all(kept),
  *                ADL_SELECT(.predicate = "x < p", .parameter = &limit, .parameter_type = ADL_F32));
  */
 ADL_API adl_status adl_select(adl_span in, adl_span keep, adl_span out, adl_span kept,

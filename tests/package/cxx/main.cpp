@@ -14,5 +14,6 @@ int main() {
         std::cerr << adl_last_error() << '\n';
         return 1;
     }
+    if (adl_span_present(ADL_ABSENT)) return 1;
     std::cout << numbers[0] << ' ' << numbers[1] << ' ' << numbers[2] << '\n';
 }
