@@ -1,7 +1,7 @@
 /* The operator of a scan or a reduction. An operand is some elements combined.
  *
  *   IN_TYPE, OUT_TYPE      as stored
- *   VALUE_TYPE             what they are combined in; and VALUE_IS_FLOAT
+ *   VALUE_TYPE             what they are combined in; with VALUE_BYTES and VALUE_IS_FLOAT
  *   WIDEN_IN, ROUND_OUT    from the first to that, and from that to the second: see types.cl
  *   OPERATOR               one of the four below; a caller's is adl_combine, in the prelude
  *   IDENTITY_VALUE         a constant, for the built-in ones
@@ -36,26 +36,37 @@ INLINE bool displaces_value(VALUE_TYPE rival, VALUE_TYPE holder) {
 }
 #endif
 
+/* A value and a counter travel as whole words, so they leave no padding undefined between them. */
+#if WIDE || VALUE_BYTES % 8 == 0
+typedef ulong value_counter;
+#else
+typedef uint value_counter;
+#endif
+
 #if WITH_INDEX
-#define NO_INDEX (~(index_t)0)
+#define NO_INDEX (~(value_counter)0)
 
 typedef struct {
+#if VALUE_BYTES < 4
+    int value;
+#else
     VALUE_TYPE value;
-    index_t index;
+#endif
+    value_counter index;
 } operand_t;
 
 INLINE operand_t empty_operand(void) {
-    return (operand_t){IDENTITY_VALUE, NO_INDEX};
+    return (operand_t){IDENTITY_VALUE, .index = NO_INDEX};
 }
 
 INLINE operand_t operand_of(input_t input, index_t index) {
-    return (operand_t){WIDEN_IN(input), index};
+    return (operand_t){(VALUE_TYPE)WIDEN_IN(input), .index = index};
 }
 
 INLINE operand_t join_operands(operand_t a, operand_t b) {
     const bool wins_tie = b.index < a.index && !displaces_value(a.value, b.value);
     const bool wins = wins_tie || displaces_value(b.value, a.value);
-    return (operand_t){wins ? b.value : a.value, wins ? b.index : a.index};
+    return (operand_t){wins ? b.value : a.value, .index = wins ? b.index : a.index};
 }
 
 INLINE output_t output_of(operand_t operand) {

@@ -92,6 +92,8 @@ adl_program adl_operator_program(const adl_operator *op, const char *source) {
     adl_define_text(&program, "IN_TYPE", in.stored);
     adl_define_text(&program, "WIDEN_IN", in.widen);
     adl_define_text(&program, "VALUE_TYPE", out.worked_on);
+    const size_t least = adl_type_is_float(op->out) ? sizeof(float) : 1;
+    adl_define(&program, "VALUE_BYTES", adl_max(adl_type_size(op->out), least));
     adl_define(&program, "VALUE_IS_FLOAT", adl_type_is_float(op->out));
     adl_define_text(&program, "ROUND_OUT", out.round);
     adl_define_text(&program, "OUT_TYPE", out.stored);

@@ -41,10 +41,11 @@ void adl_check_result_count(adl_call *call, adl_span span, const char *name, siz
 
 adl_step adl_tally_kernel(adl_call *call, const adl_program *program, const char *name) {
     const adl_step step = adl_call_kernel(call, program, name);
-    /* llvmpipe gives wrong results where a group of many keeps structs in private memory. */
-    if (adl_call_ok(call) && call->tuning.short_loops && step.threads > 1 &&
+    /* llvmpipe can get structs wrong that it keeps in private memory: a caller's, on any row. */
+    if (adl_call_ok(call) && call->tuning.short_loops && (step.threads > 1 || program->prelude) &&
         adl_kernel_describe(step.kernel)->private_memory) {
-        adl_call_fail(call, ADL_E_UNSUPPORTED, "%s needs private memory", name);
+        adl_call_fail(call, ADL_E_UNSUPPORTED,
+                      "%s keeps structs in private memory, which this driver can miscompile", name);
         call->misfit = true;
         call->can_shrink = false;
     }
