@@ -17,11 +17,10 @@ typedef struct goal {
     const char *rival;
     double must, aim; /* an aim of 0 is none */
     goal_kind kind;
-    double must_on_h200; /* where that differs */
     bool takes_input;
-    /* These need a process of their own. */
-    const char *environment; /* separated by spaces */
     bool on_two_cores;
+    const char *environment; /* separated by spaces; if set, it runs in a process of its own */
+    double must_on_h200;     /* where that differs */
 } goal;
 
 extern const goal GOALS[];

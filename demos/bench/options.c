@@ -107,11 +107,11 @@ static adl_status read_only(parser *p) {
 }
 
 static adl_status read_peer(parser *p) {
-    static const peer *const peers[] = {&CUB, &BOOST_COMPUTE, &VQSORT, &QSORT};
+    static const peer *const peers[] = {&CUB, &BOOST_COMPUTE, &VQSORT, &QSORT, NULL};
     settings *into = &p->into->settings;
     bool known = is_word(p->value, "none");
     into->peers_chosen = true;
-    for (size_t i = 0; i < LENGTH_OF(peers); i++) {
+    for (size_t i = 0; peers[i]; i++) {
         if (!is_word(p->value, "all") && !is_word(p->value, peers[i]->name) &&
             !(peers[i] == &BOOST_COMPUTE && is_word(p->value, "boost")))
             continue;

@@ -235,7 +235,7 @@ static void run_contender(contest *c, const contender *runner, size_t setting, d
     conclude(c->run, &timed, status, !runner->library);
 
     for (size_t i = 0; i < SPARE_COUNT; i++) release_operand(&work->spares[i]);
-    for (size_t i = 0; i < LENGTH_OF(work->kernels); i++) work->kernels[i] = NULL;
+    for (size_t i = 0; i < KERNEL_COUNT; i++) work->kernels[i] = NULL;
 }
 
 void run_contest(bench *run, problem task, const contender *contenders, size_t count) {

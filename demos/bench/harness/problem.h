@@ -77,7 +77,7 @@ struct memory {
 
 extern const memory DEVICE_MEMORY, PINNED_MEMORY, HOST_MEMORY;
 
-enum { SPARE_COUNT = 4 };
+enum { SPARE_COUNT = 4, KERNEL_COUNT = 2 };
 
 /* One contender at work on one problem. Its first run is never timed: that is when it takes its
  * spares and builds its kernels. */
@@ -88,7 +88,7 @@ typedef struct call {
     size_t setting; /* the group size, thread count or offset of a sweep */
     operand at[COLUMN_COUNT];
     operand spares[SPARE_COUNT];
-    adl_kernel *kernels[3];
+    adl_kernel *kernels[KERNEL_COUNT];
     double bytes; /* the problem's, unless a run or a check knows better */
 } call;
 
@@ -132,8 +132,8 @@ typedef struct contender {
     contender_role role;
     const peer *library;             /* NULL for our own code */
     adl_status (*check)(call *work); /* for one that does other work than the problem's */
+    uint32_t width;                  /* EACH_OFFSET runs the offsets below this */
     sweep settings;
-    size_t width;      /* EACH_OFFSET runs the offsets below this */
     bool device_clock; /* time it on the device, and not from the call to its completion */
     bool is_primitive; /* so adl_last_tuning describes it */
 } contender;

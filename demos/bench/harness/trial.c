@@ -46,7 +46,7 @@ static adl_status take_sample(const sampler *with, double *seconds) {
 
 /* The first run builds and allocates. Those after it wake the clocks and find the batch. */
 static adl_status warm_up(sampler *with, double duration) {
-    double seconds;
+    double seconds = 0;
     TRY(take_sample(with, &seconds));
     if (!with->attempt->device && seconds > duration + PATIENCE / 4) return ADL_SUCCESS;
     for (const double end = now() + duration / 10;;) {

@@ -53,23 +53,24 @@ static void run_bignum(bench *run, const request *asked) {
     const adl_type type = asked->type;
     const key_layout word = key_layout_of(type);
     const size_t bytes = divide_up(asked->count, GRAIN) * GRAIN, count = bytes / word.size;
-    text name;
+    const text spare_name = text_of("add, %u-bit words, spare bits", word.width);
+    const text exact_name = text_of("add, %u-bit words, exact carries", word.width);
+    const text product_name = text_of("multiply, %u-bit words", word.width);
     problem task = {asked,
-                    name.chars,
+                    spare_name.chars,
                     .size = bytes,
                     .size_in_bytes = true,
                     .check = has_right_value,
                     .columns = {[INPUT] = {type, count, make_digits},
                                 [SECOND] = {type, count, make_digits},
                                 [OUTPUT] = {type, count + 1}}};
-    name = text_of("add, %u-bit words, spare bits", word.width);
     RUN_CONTEST(run, task, spare);
 
-    name = text_of("add, %u-bit words, exact carries", word.width);
+    task.name = exact_name.chars;
     task.columns[INPUT].make = task.columns[SECOND].make = make_random;
     run_contest(run, task, exact, LENGTH_OF(exact) - (type != ADL_U64));
 
-    name = text_of("multiply, %u-bit words", word.width);
+    task.name = product_name.chars;
     task.columns[SECOND] = (column){0};
     task.parameter = random_word(asked->keys.seed, 0) & word.all;
     RUN_CONTEST(run, task, product);
