@@ -98,9 +98,13 @@ static void ask_list(adl_call *call, const top_k_job *job, entry_list *list, siz
     adl_call_scratch(call, &list->indices, adl_is_wide(job->keys.count) ? ADL_U64 : ADL_U32, count);
 }
 
+static uint32_t group_size(adl_call *call) {
+    return adl_call_items(call, shapes[call->tuning.row].threads);
+}
+
 static adl_program program_for(adl_call *call, const top_k_job *job) {
     adl_program program = {.source = adl_top_k_select_cl,
-                           .threads = adl_call_items(call, shapes[call->tuning.row].threads),
+                           .threads = group_size(call),
                            .wide = adl_is_wide(job->keys.count)};
     adl_define_key(&program, &job->key);
     adl_define(&program, "ITEMS", shapes[call->tuning.row].items);
@@ -155,9 +159,8 @@ static void make_plan(adl_call *call, const top_k_job *job, top_k_plan *plan) {
         adl_arg_span((plan)->control)
 
 /* The work-groups that suit `count` places, and can share out all the keys if they must. */
-static size_t groups_for(const adl_call *call, const top_k_job *job, const top_k_plan *plan,
-                         size_t count) {
-    const size_t threads = plan->write_result.threads;
+static size_t groups_for(adl_call *call, const top_k_job *job, size_t count) {
+    const size_t threads = group_size(call);
     const size_t batches = adl_ceil_div(count, threads * shapes[call->tuning.row].items);
     const size_t busy = call->info->compute_units * shapes[call->tuning.row].groups_per_unit;
     const size_t longest_run = call->tuning.short_loops ? ADL_SHORT_RUN : 1 << 23;
@@ -193,7 +196,7 @@ static void launch_selection(adl_call *call, const top_k_job *job, const top_k_p
         adl_call_launch(call, plan->list_candidates, groups,
                         ADL_ARGS(SELECT_ARGS(job, plan), adl_arg_u32(room)));
         /* Idle groups cost more in every call than a few groups cost when the sample misleads. */
-        groups = groups_for(call, job, plan, adl_max(room, job->keys.count / 256));
+        groups = groups_for(call, job, adl_max(room, job->keys.count / 256));
     }
     const uint32_t passes = launch_passes(call, job, plan, groups);
     adl_call_launch(call, plan->list_chosen, groups,
@@ -205,7 +208,7 @@ static void launch_selection(adl_call *call, const top_k_job *job, const top_k_p
 
 /* Lists the chosen in the order of their indices, so that a stable sort settles the ties. */
 static void launch_choice(adl_call *call, const top_k_job *job, const top_k_plan *plan) {
-    const size_t groups = groups_for(call, job, plan, job->keys.count);
+    const size_t groups = groups_for(call, job, job->keys.count);
     if (plan->selects) {
         launch_selection(call, job, plan, groups);
     } else {
@@ -217,7 +220,7 @@ static void launch_choice(adl_call *call, const top_k_job *job, const top_k_plan
 
 static void launch(adl_call *call, const top_k_job *job, const top_k_plan *plan) {
     if (job->k) launch_choice(call, job, plan);
-    adl_call_launch(call, plan->write_result, groups_for(call, job, plan, job->k),
+    adl_call_launch(call, plan->write_result, groups_for(call, job, job->k),
                     ADL_ARGS(SELECT_ARGS(job, plan), ADL_INDICES_ARGS(job->indices),
                              ADL_INDICES_ARGS(job->found)));
     if (job->k && job->keys_out.type) {
@@ -241,7 +244,7 @@ adl_status adl_top_k(adl_span keys, adl_span indices, adl_span found, const adl_
                            .k = adl_min(indices.count, keys.count)};
     check(&call, &job);
 
-    top_k_plan plan;
+    top_k_plan plan = {0};
     while (adl_call_planning(&call)) make_plan(&call, &job, &plan);
     if (adl_call_reserve(&call)) launch(&call, &job, &plan);
     return adl_call_end(&call);

@@ -54,10 +54,10 @@ typedef struct fixture {
 static int make_spans(void **state) {
     fixture *made = *state = allocate(1, sizeof *made);
     made->elements = make_keys((test_keys){ADL_U32, COUNT});
-    adl_span *spans[] = {&made->keys, &made->other, &made->third, &made->fourth};
-    for (size_t i = 0; i < LENGTH_OF(spans); i++) {
-        *spans[i] = guarded_span(ADL_U32, COUNT, 0, made->elements);
-    }
+    made->keys = guarded_span(ADL_U32, COUNT, 0, made->elements);
+    made->other = guarded_span(ADL_U32, COUNT, 0, made->elements);
+    made->third = guarded_span(ADL_U32, COUNT, 0, made->elements);
+    made->fourth = guarded_span(ADL_U32, COUNT, 0, made->elements);
     return 0;
 }
 

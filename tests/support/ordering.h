@@ -29,6 +29,7 @@ typedef enum test_shape {
     SHAPE_COUNT
 } test_shape;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tests give the first four in order */
 typedef struct test_keys {
     adl_type type;
     size_t count;

@@ -9,16 +9,14 @@ typedef struct sort_case {
     const void *elements; /* in place of the keys' shape */
     adl_type values;      /* 0 for none */
     adl_type indices;     /* makes it an argsort */
-    bool apart;           /* with .keys_out */
     size_t lead;          /* where every span starts in its buffer */
 
-    adl_type limit_type; /* of .count; 0 for none */
+    adl_type limit_type, offset_type; /* of .count and .segments; 0 for none */
     uint64_t limit;
-
-    adl_type offset_type; /* of .segments; 0 for none */
     const uint64_t *offsets;
     size_t offset_count;
     uint64_t segment_length;
+    bool apart; /* with .keys_out */
 } sort_case;
 
 /* Each combination of element, key and value sizes is a build of its own, which takes seconds on a
