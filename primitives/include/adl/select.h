@@ -6,10 +6,6 @@
 
 ADL_BEGIN_C
 
-enum {
-    ADL_WRITE_INDICES = 1 << 16 /* select and partition: write indices, not elements */
-};
-
 #define ADL_MAX_PARAMETER_SIZE 256U
 
 typedef struct adl_select_desc {
