@@ -13,7 +13,7 @@ static const struct {
     [ADL_ROW_CPU] = {1, 1023},
 };
 
-/* Of each element, the most units that one work-group copies. */
+/* The most units that one work-group copies, for each place of its tile. */
 enum { UNITS_PER_SHARE = 8 };
 
 typedef struct merge_job {
@@ -79,8 +79,10 @@ static void plan_merge(adl_call *call, const merge_job *job, merge_plan *plan) {
     plan->merge_tiles = adl_call_kernel(call, &program, "merge_tiles");
 
     const size_t units = adl_max(adl_unit_count(job->out.type), adl_unit_count(values));
-    plan->shares = (uint32_t)adl_ceil_div(units, UNITS_PER_SHARE);
-    plan->tiles = adl_ceil_div(job->out.count, (size_t)threads * items);
+    const size_t tile = (size_t)threads * items;
+    const size_t tile_units = adl_min(job->out.count, tile) * units;
+    plan->shares = (uint32_t)adl_ceil_div(tile_units, tile * UNITS_PER_SHARE);
+    plan->tiles = adl_ceil_div(job->out.count, tile);
     plan->split_groups = adl_ceil_div(plan->tiles + 1, threads);
     adl_call_scratch(call, &plan->splits, ADL_U64, plan->tiles + 1);
 }

@@ -199,5 +199,5 @@ int main(void) {
         histogram_test(edges_tell_neighbours_apart_past_2_to_the_53),
         cmocka_unit_test(edges_that_fall_stay_inside_the_spans),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, reserve_scratch, NULL);
 }

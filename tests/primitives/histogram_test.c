@@ -231,5 +231,5 @@ int main(void) {
         cmocka_unit_test(preparing_and_sizing_run_nothing),
         cmocka_unit_test(wrong_calls_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, reserve_scratch, NULL);
 }

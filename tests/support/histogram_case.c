@@ -237,6 +237,14 @@ void assert_counts(histogram_case test) {
     running.type = 0;
 }
 
+int reserve_scratch(void **state) {
+    (void)state;
+    adl_span unused;
+    const adl_scratch_piece piece = {&unused, 1 << 16, ADL_U8, 0};
+    assert_ok(adl_job_begin(test_device()));
+    return adl_job_end(test_device(), adl_scratch_take(test_device(), &piece, 1));
+}
+
 int report_failed_histogram(void **state) {
     (void)state;
     if (!running.type) return 0;

@@ -36,6 +36,10 @@ typedef struct histogram_case {
 /* Fails the test unless the counts are right, and the guards untouched. */
 void assert_counts(histogram_case test);
 
+/* A cmocka setup that grows the scratch pool once. Oclgrind takes a buffer that replaces a smaller
+ * one to be unwritten past the old one's end, whatever a kernel stores there. */
+int reserve_scratch(void **state);
+
 /* A cmocka teardown that describes the case that failed, if one did. */
 int report_failed_histogram(void **state);
 #define histogram_test(function) cmocka_unit_test_teardown(function, report_failed_histogram)
