@@ -58,7 +58,8 @@ INLINE void store_item(const item *from, items to, size_t at) {
 /* The items for which neither the keys nor the values fill more than a line of cache. */
 #define LINE_ITEMS (64 / (ELEMENT_BYTES > VALUE_BYTES ? ELEMENT_BYTES : VALUE_BYTES))
 
-/* `at` may be past the end. */
+/* `at` may be past the end. It also serves just before a scattered store: Intel's cores wait for
+ * the lines of stores one after another, but fetch those of prefetches together. */
 INLINE void prefetch_line(items all, size_t at) {
     PREFETCH(all.keys + at);
     if (HAS_VALUES) PREFETCH(all.values + at);

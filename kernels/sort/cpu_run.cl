@@ -94,6 +94,7 @@ OUT_OF_LINE void scatter(items from, items to, size_t count, bit_field digit,
         index_t place[STEP];
         EACH(j) load_item(&moved[j], from, i + j);
         EACH(j) place[j] = starts[read_field(moved[j].key, digit, order)]++;
+        EACH(j) prefetch_line(to, place[j]);
         EACH(j) store_item(&moved[j], to, place[j]);
     });
 }

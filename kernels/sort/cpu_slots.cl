@@ -76,6 +76,7 @@ OUT_OF_LINE bool drop_into_slots(global const uint *keys, size_t count, const sl
             EACH(j) slot[j] = numbers[i + j];
             EACH(j) to.ends[slot[j]] = (place[j] = to.ends[slot[j]]) + to.pitch;
             EACH(j) if (place[j] >= table_end) return false;
+            EACH(j) PREFETCH(to.table + place[j]);
             EACH(j) rank[j] = ranks[i + j];
             EACH(j) to.table[place[j]] = rank[j];
         });

@@ -119,6 +119,7 @@ OUT_OF_LINE void deal_items(dealer *state, items from, const uint *buckets, size
         item dealt[STEP];
         EACH(j) bucket[j] = buckets[i + j];
         EACH(j) place[j] = bucket[j] * BLOCK + counts[bucket[j]]++ % BLOCK;
+        EACH(j) prefetch_line(open, place[j]);
         EACH(j) load_item(&dealt[j], from, i + j);
         EACH(j) {
             store_item(&dealt[j], open, place[j]);
