@@ -89,6 +89,11 @@ static adl_status get_program(const char *call, adl_device *device, const adl_ke
     return status;
 }
 
+static bool counts_local_memory_twice(const adl_device_info *device) {
+    return strcmp(device->platform->name, "rusticl") == 0 &&
+           strncmp(device->driver_version, "22.", 3) == 0;
+}
+
 static cl_int describe(adl_kernel *kernel) {
     adl_kernel_info *info = &kernel->info;
     const struct {
@@ -108,6 +113,7 @@ static cl_int describe(adl_kernel *kernel) {
                                      questions[i].size, questions[i].answer, NULL);
         if (error) return error;
     }
+    if (counts_local_memory_twice(&kernel->device->info)) info->local_memory /= 2;
     for (cl_uint i = 0; i < kernel->parameter_count; i++) {
         const cl_int error =
             clGetKernelArgInfo(kernel->handle, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER,

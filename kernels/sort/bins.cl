@@ -102,8 +102,9 @@ INLINE uint sum_bins(local bin_space *space) {
     for (uint i = 0; i < BIN_VECTORS; i++) {
         const uint second = start + counts[i].x, third = second + counts[i].y;
         const uint fourth = third + counts[i].z;
-        own[i] = (uint4)(start, second, third, fourth);
         start = fourth + counts[i].w;
+        /* Oclgrind takes a vector that is stored as it was put together for uninitialised. */
+        own[i] = (uint4)(second, third, fourth, start) - counts[i];
     }
     local_barrier();
     return space->fullest;
