@@ -9,8 +9,6 @@
 enum { PROCESSES = 8, KEYS_EACH = 27000000, ROUNDS_EACH = 20, SORTS = 10000, MOST_BITS = 25 };
 
 static const char *program;
-/* The Khronos loader cuts this list short in place, and children would inherit what is left. */
-static char drivers[4096] = "--";
 
 /* Adds 0 to the total if the keys come out right. */
 static void sort_keys(adl_span keys, uint64_t seed, uint64_t words) {
@@ -82,8 +80,7 @@ static void eight_processes_sort_at_once(void **state) {
     static process children[PROCESSES];
     const char *device = adl_device_describe(test_device())->name;
     for (size_t i = 0; i < PROCESSES; i++)
-        children[i] =
-            start_process(COMMAND("env", drivers, program, ends[0], ends[1], device), NULL);
+        children[i] = start_process(COMMAND(program, ends[0], ends[1], device), NULL);
     close(ready[0]);
     close(ready[1]);
     for (size_t i = 0; i < PROCESSES; i++) finish_process(&children[i]);
@@ -94,8 +91,6 @@ static void eight_processes_sort_at_once(void **state) {
 
 int main(int count, char **words) {
     program = words[0];
-    const char *listed = getenv("OCL_ICD_FILENAMES");
-    if (listed) snprintf(drivers, sizeof drivers, "OCL_ICD_FILENAMES=%s", listed);
     if (count == 4) {
         parents_device = words[3];
         for (size_t i = 0; i < 2; i++) ready[i] = (int)strtol(words[1 + i], NULL, 10);

@@ -1,5 +1,5 @@
 /* Scan, reduce, select, the primitives on runs, merge and scatter, past 2^31 and 2^32 elements.
- * primitives/huge_spans_test.c has the rest. */
+ * huge_spans_test.c has the rest. */
 #include "claims.h"
 
 enum { SEGMENT = 1001 };

@@ -44,6 +44,8 @@ static const char *program;
 
 static void run_case(void **state) {
     random_case *test = *state;
+    /* What earlier cases left in the pool would hide a fault, or keep it from replaying. */
+    assert_ok(adl_scratch_trim(test_device()));
     test->primitive->check(&test->dice);
     test->passed = true;
 }

@@ -1,0 +1,199 @@
+/* One case for each path through each primitive, in as few builds and elements as reach it, for the
+ * drivers that are too slow for the primitives' own tests. An argument is a pattern for the tests
+ * to run, such as 'sorts*'. */
+#include "support/fill_case.h"
+#include "support/histogram_case.h"
+#include "support/merge_case.h"
+#include "support/move_case.h"
+#include "support/reduce_case.h"
+#include "support/runs_case.h"
+#include "support/scan_case.h"
+#include "support/search_case.h"
+#include "support/select_case.h"
+#include "support/sort_case.h"
+#include "support/top_k_case.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A work-item that visited a share of MILLIONS by itself would meet rusticl's limit on loops. */
+enum { ONE_TILE = 701, FEW_TILES = 5501, MILLIONS = 3000017 };
+
+static const combining sum = {ADL_U32, ADL_U32};
+
+static bool on_cpu_row(void) {
+    const char *row = getenv("ADL_TUNING");
+    return row && strcmp(row, "cpu") == 0;
+}
+
+/* Values show whether equal keys kept their order. */
+static sort_case pairs(size_t count, test_shape shape) {
+    return (sort_case){{ADL_U32, count, shape}, .values = ADL_U32, .lead = 1};
+}
+
+static void sorts_in_one_launch(void **state) {
+    (void)state;
+    assert_sorts(pairs(ONE_TILE, SHAPE_UNIFORM));
+    assert_sorts(pairs(ONE_TILE, SHAPE_NEAR_ZERO));
+}
+
+static void sorts_crowded_keys(void **state) {
+    (void)state;
+    assert_sorts(pairs(ONE_TILE, SHAPE_HEAVY));
+}
+
+static void sorts_by_passes_alone(void **state) {
+    (void)state;
+    sort_case test = pairs(FEW_TILES, SHAPE_AND_2);
+    test.keys.bit_count = 8;
+    assert_sorts(test);
+}
+
+static void sorts_by_passes_and_a_finish(void **state) {
+    (void)state;
+    sort_case test = pairs(FEW_TILES, SHAPE_UNIFORM);
+    test.apart = true;
+    assert_sorts(test);
+}
+
+static void sort_segments(const uint64_t *offsets, size_t count, uint32_t bits) {
+    sort_case test = pairs(offsets[count - 1] + 2, SHAPE_AND_2);
+    test.keys.bit_count = bits;
+    test.offset_type = ADL_U32;
+    test.offsets = offsets;
+    test.offset_count = count;
+    test.apart = true;
+    assert_sorts(test);
+}
+
+static void sorts_tiny_short_and_long_segments(void **state) {
+    (void)state;
+    static const uint64_t offsets[] = {1, 1, 2, 9, 40, 200, 600, 1900, 1900 + FEW_TILES};
+    sort_segments(offsets, LENGTH_OF(offsets), 0);
+}
+
+/* More than one work-group is given; on the cpu row, more than is sorted in cache. */
+static void sorts_a_huge_segment(void **state) {
+    (void)state;
+    const bool interpreted = affordable(MILLIONS) < MILLIONS;
+    const uint64_t offsets[] = {0, 5, interpreted && !on_cpu_row() ? 25000 : 90000};
+    sort_segments(offsets, LENGTH_OF(offsets), on_cpu_row() ? 0 : 7);
+}
+
+static void sorts_records_by_index(void **state) {
+    (void)state;
+    assert_sorts((sort_case){{ADL_RECORD(7), ONE_TILE, .key_type = ADL_I32, .key_offset = 1}});
+}
+
+static void finds_the_top_k(void **state) {
+    (void)state;
+    assert_top_k((top_k_case){{ADL_U32, 16500, SHAPE_AND_2}}, &(size_t){100}, 1);
+}
+
+static void merges_and_searches(void **state) {
+    (void)state;
+    const test_keys keys = {ADL_U32, FEW_TILES, SHAPE_NEAR_ZERO};
+    assert_merges((merge_case){keys, ONE_TILE, SHAPE_NEAR_ZERO, ADL_U32});
+    assert_bounds((search_case){keys, ONE_TILE});
+    assert_cells(keys, ONE_TILE, NULL);
+}
+
+static void fills_and_moves(void **state) {
+    (void)state;
+    assert_fills(ADL_U8, FEW_TILES, 3, NULL, false);
+    assert_fills(ADL_RECORD(12), ONE_TILE, 1, NULL, false);
+    assert_moves((move_case){ADL_U32, ADL_U32, FEW_TILES});
+    assert_moves((move_case){ADL_U32, ADL_U64, FEW_TILES, .scatters = true});
+}
+
+/* In columns, in slices, and in claimed tallies. */
+static void count_samples(size_t count) {
+    static const uint32_t bins[] = {200, 9001, 66000};
+    for (size_t i = 0; i < LENGTH_OF(bins); i++)
+        assert_counts((histogram_case){ADL_U32, count, SKEW_HEAVY, 1, bins[i]});
+    assert_counts((histogram_case){ADL_U8, count, .bins = 256});
+    assert_counts((histogram_case){ADL_F32, count, .bins = 9, .upper = 1, .weight_type = ADL_F32,
+                                   .count_type = ADL_F32});
+}
+
+static void counts_samples(void **state) {
+    (void)state;
+    count_samples(FEW_TILES);
+}
+
+static void sweep(size_t count) {
+    check_scan((scan_case){sum, count, .lead = 1});
+    check_reduce((reduce_case){sum, count, .lead = 1});
+    check_select((select_case){ADL_U32, count, 50, ADL_U8});
+    check_select((select_case){ADL_U32, count, 30, .partition = true});
+    check_runs((runs_case){ADL_U32, count, 3});
+}
+
+static void sweep_segments(size_t count) {
+    check_runs((runs_case){ADL_U32, count, 40, .how = sum});
+    check_scan((scan_case){sum, count, .cut = MIXED_SEGMENTS});
+    check_reduce((reduce_case){sum, count, .cut = MIXED_SEGMENTS});
+}
+
+static void scans_reduces_and_selects(void **state) {
+    (void)state;
+    sweep(SOME_TILES);
+}
+
+static void scans_and_reduces_segments(void **state) {
+    (void)state;
+    sweep_segments(SOME_TILES);
+}
+
+static void sorts_millions(void **state) {
+    (void)state;
+    skip_unless_affordable(MILLIONS);
+    assert_sorts(pairs(MILLIONS, SHAPE_TWIN_BYTES)); /* buckets that outgrow a tile */
+    assert_sorts(pairs(MILLIONS / 3, SHAPE_HEAVY));
+    assert_top_k((top_k_case){{ADL_U32, MILLIONS}}, &(size_t){100}, 1);
+    assert_top_k((top_k_case){{ADL_U32, MILLIONS, SHAPE_EQUAL}}, &(size_t){100}, 1);
+}
+
+static void takes_millions(void **state) {
+    (void)state;
+    skip_unless_affordable(MILLIONS);
+    assert_fills(ADL_RECORD(12), MILLIONS, 1, NULL, false);
+    assert_merges((merge_case){{ADL_U32, MILLIONS / 3}, MILLIONS / 3, .values = ADL_U32});
+    assert_counts((histogram_case){ADL_U32, MILLIONS, .bins = 200});
+    sweep(MILLIONS);
+    sweep_segments(MILLIONS);
+}
+
+static int empty_the_pool(void **state) {
+    (void)state;
+    return adl_scratch_trim(test_device());
+}
+
+static int report_failed_case(void **state) {
+    return report_failed_sort(state) + report_failed_histogram(state);
+}
+
+#define path_test(function)                                                                        \
+    cmocka_unit_test_setup_teardown(function, empty_the_pool, report_failed_case)
+
+int main(int count, char **words) {
+    if (count > 1) cmocka_set_test_filter(words[1]);
+    const struct CMUnitTest tests[] = {
+        path_test(sorts_in_one_launch),
+        path_test(sorts_crowded_keys),
+        path_test(sorts_by_passes_alone),
+        path_test(sorts_by_passes_and_a_finish),
+        path_test(sorts_tiny_short_and_long_segments),
+        path_test(sorts_a_huge_segment),
+        path_test(sorts_records_by_index),
+        path_test(sorts_millions),
+        path_test(finds_the_top_k),
+        path_test(merges_and_searches),
+        path_test(fills_and_moves),
+        path_test(counts_samples),
+        path_test(scans_reduces_and_selects),
+        path_test(scans_and_reduces_segments),
+        path_test(takes_millions),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
