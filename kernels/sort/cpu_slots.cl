@@ -103,12 +103,17 @@ INLINE void sort_lanes(uint8 rows[NETWORK_ROWS]) {
     }
 }
 
+/* Replaces two vectors with two choices of their sixteen lanes. */
+INLINE void exchange(uint8 *a, uint8 *b, uint8 first, uint8 second) {
+    const uint8 chosen = shuffle2(*a, *b, first);
+    *b = shuffle2(*a, *b, second);
+    *a = chosen;
+}
+
 /* Interleaves within each half of a vector, which is one instruction. */
 INLINE void interleave(uint8 *a, uint8 *b) {
-    const uint8 low =
-        (uint8)((*a).s0, (*b).s0, (*a).s1, (*b).s1, (*a).s4, (*b).s4, (*a).s5, (*b).s5);
-    *b = (uint8)((*a).s2, (*b).s2, (*a).s3, (*b).s3, (*a).s6, (*b).s6, (*a).s7, (*b).s7);
-    *a = low;
+    const uint8 low = (uint8)(0, 8, 1, 9, 4, 12, 5, 13);
+    exchange(a, b, low, low + 2);
 }
 
 INLINE void transpose(uint8 rows[LANES]) {
@@ -121,9 +126,8 @@ INLINE void transpose(uint8 rows[LANES]) {
     }
 #pragma unroll
     for (uint i = 0; i < 4; i++) {
-        const uint8 low = (uint8)(rows[i].lo, rows[i + 4].lo);
-        rows[i + 4] = (uint8)(rows[i].hi, rows[i + 4].hi);
-        rows[i] = low;
+        const uint8 low = (uint8)(0, 1, 2, 3, 8, 9, 10, 11);
+        exchange(&rows[i], &rows[i + 4], low, low + 4);
     }
 }
 
