@@ -54,7 +54,7 @@ CALL(reduce_segments, adl_reduce, ADL_REDUCE(.segments = s[2]), s[0], s[1])
 CALL(select_flagged, adl_select, ADL_SELECT(), s[0], s[1], s[2], s[3])
 CALL(partition, adl_partition,
      ADL_SELECT(.predicate = "x % 100 < p", .parameter = &half_of_them, .parameter_type = ADL_U16),
-     s[0], (adl_span){0}, s[1], s[2])
+     s[0], ADL_ABSENT, s[1], s[2])
 CALL(unique, adl_unique, ADL_RUNS(), s[0], s[1], s[2])
 CALL(run_length_encode, adl_run_length_encode, ADL_RUNS(), s[0], s[1], s[2], s[3])
 CALL(reduce_by_key, adl_reduce_by_key, ADL_RUNS(.second_keys = s[5]), s[0], s[1], s[2], s[3], s[4])

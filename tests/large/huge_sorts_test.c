@@ -48,7 +48,7 @@ static void check_top_k(size_t count) {
     const adl_span keys = large_span(ADL_U32, count), indices = large_span(ADL_U64, K);
     add_rule((rule){"make_keys", count, keys, .q = 1});
     assert_ok(adl_write(adl_slice(keys, count - 1, 1), &(uint32_t){0}));
-    assert_ran(adl_top_k(keys, indices, (adl_span){0}, NULL));
+    assert_ran(adl_top_k(keys, indices, ADL_ABSENT, NULL));
     assert_no("indices_out_of_order", K, keys, indices, .p = count);
     add_rule((rule){"keys_before", count, keys, adl_slice(indices, K - 1, 1)});
     assert_int_equal(take_total(), K - 1);

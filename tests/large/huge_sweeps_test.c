@@ -30,7 +30,7 @@ static void check_reduce(size_t count) {
     assert_no("wrong_sums", sums.count, in, sums, .p = SEGMENT, .q = count);
 
     assert_ok(adl_write(adl_slice(in, count - 1, 1), &(uint8_t){200}));
-    assert_ran(adl_reduce(in, (adl_span){0}, ADL_REDUCE(.op = ADL_MAX, .indices = result)));
+    assert_ran(adl_reduce(in, ADL_ABSENT, ADL_REDUCE(.op = ADL_MAX, .indices = result)));
     assert_span_equal(result, &(uint64_t){count - 1});
 }
 
@@ -51,7 +51,7 @@ static void check_runs(size_t count) {
     assert_no("wrong_run_keys", count, out, .c = found, .p = POISON);
 
     const adl_span values = made_bytes("make_bytes", count, 255);
-    assert_ran(adl_reduce_by_key(keys, values, (adl_span){0}, out, found, NULL));
+    assert_ran(adl_reduce_by_key(keys, values, ADL_ABSENT, out, found, NULL));
     assert_no("wrong_run_sums", count, values, out, .p = POISON);
 }
 

@@ -141,6 +141,7 @@ void random_select(draws *dice) {
     test.lead = draw_lead(dice);
     test.out_lead = draw_lead(dice);
     test.limit = draw_plain_limit(dice, test.count);
+    if (!test.partition) test.room = draw_plain_limit(dice, test.count);
     check_select(test);
 }
 
@@ -158,5 +159,6 @@ void random_runs(draws *dice) {
     test.without_keys_out = (test.length_type || test.how.in) && one_in(dice, 3);
     test.lead = draw_lead(dice);
     test.limit = draw_plain_limit(dice, test.count);
+    test.room = draw_plain_limit(dice, test.count);
     check_runs(test);
 }

@@ -1,10 +1,12 @@
 #include "support/fill_case.h"
+#include "support/sweeping.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 void assert_fills(adl_type type, size_t count, size_t lead, const uint64_t *limit, bool zeros) {
     const size_t size = adl_type_size(type);
+    count = affordable(count);
     uint8_t *value = allocate(1, size), *given = allocate(1, size);
     if (!zeros) random_bytes(&(uint64_t){count}, value, size);
     memcpy(given, value, size);

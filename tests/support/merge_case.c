@@ -1,4 +1,5 @@
 #include "support/merge_case.h"
+#include "support/sweeping.h"
 
 #include <stdlib.h>
 
@@ -35,6 +36,8 @@ static void *random_elements(adl_type type, size_t count, uint64_t seed) {
 }
 
 void assert_merges(merge_case test) {
+    test.keys.count = affordable(4 * test.keys.count) / 4;
+    test.right_count = affordable(4 * test.right_count) / 4;
     test_keys right = test.keys, both = test.keys;
     right.count = test.right_count;
     right.shape = test.right_shape;

@@ -13,6 +13,7 @@ typedef struct key_column {
 static key_column make_column(const runs_case *test, adl_type type, uint64_t *seed) {
     if (!type) return (key_column){0};
     const size_t size = adl_type_size(type);
+    const size_t room = limited(test->count, test->room);
     const bool record = type > ADL_F64;
     key_column column = {size, record ? RECORD_KEY_OFFSET : 0, record ? sizeof(uint16_t) : size,
                          allocate(test->count, size), poisoned(test->count, size)};
@@ -25,7 +26,7 @@ static key_column make_column(const runs_case *test, adl_type type, uint64_t *se
         memcpy(column.in + i * size + column.key_offset, &key, column.key_size);
     }
     column.span = guarded_span(type, test->count, test->lead, column.in);
-    if (!test->without_keys_out) column.out = guarded_span(type, test->count, test->lead / 2, NULL);
+    if (!test->without_keys_out) column.out = guarded_span(type, room, test->lead / 2, NULL);
     return column;
 }
 
@@ -78,7 +79,8 @@ void check_runs(runs_case test) {
     void *inputs = test.how.in ? random_operands(test.how, count, &seed) : NULL;
 
     const adl_span values = inputs ? guarded_span(test.how.in, count, 1, inputs) : ABSENT;
-    const adl_span results = result_type ? guarded_span(result_type, count, 3, NULL) : ABSENT;
+    const adl_span results =
+        result_type ? guarded_span(result_type, limited(count, test.room), 3, NULL) : ABSENT;
     const adl_span found = counter_span(count % 2 ? ADL_U32 : ADL_U64, UINT64_MAX);
     const adl_span limit = limit_span(test.limit);
     const adl_runs_desc *desc =

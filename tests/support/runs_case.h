@@ -15,6 +15,7 @@ typedef struct runs_case {
     adl_type second_type;
     bool without_keys_out;
     size_t lead, limit;
+    size_t room; /* of the outputs; 0 for enough */
 } runs_case;
 
 void check_runs(runs_case test);

@@ -1,10 +1,12 @@
 #include "support/search_case.h"
+#include "support/sweeping.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* In a stable sort of both, a needle's bound is the keys before it. Ties go to whichever is first.
- */
+enum { SEARCH_STEPS = 16 };
+
+/* In a stable sort of both, a needle's bound is the keys before it. Ties keep their order. */
 static size_t *reference_bounds(test_keys keys, const void *sorted, const void *needles,
                                 size_t needle_count, bool upper) {
     void *both = upper ? join_elements(keys.type, sorted, keys.count, needles, needle_count)
@@ -33,6 +35,7 @@ static adl_span guarded_bare_keys(test_keys keys, const uint8_t *records) {
 }
 
 void assert_bounds(search_case test) {
+    test.needles = affordable(SEARCH_STEPS * test.needles) / SEARCH_STEPS;
     /* The same seed makes needles that are among the keys, and others once those run out. */
     test_keys sought = test.keys, searched = test.keys;
     sought.count = test.needles;
@@ -67,6 +70,7 @@ static int64_t cell_of(test_keys keys, const uint8_t *elements, size_t at) {
 }
 
 void assert_cells(test_keys keys, size_t cells, const uint64_t *limit) {
+    cells = affordable(SEARCH_STEPS * cells) / SEARCH_STEPS;
     uint8_t *elements = make_sorted_keys(keys);
     size_t *expected = allocate(cells + 1, sizeof *expected);
     for (size_t c = 0, at = 0; c <= cells; c++) {

@@ -51,7 +51,7 @@ void check_select(select_case test) {
     const adl_span in = test.type ? guarded_span(test.type, count, test.lead, inputs) : ABSENT;
     const adl_span keep =
         flags ? guarded_span(test.flag_type, count, test.lead / 2, flags) : ABSENT;
-    const adl_span out = guarded_span(out_type, count, test.out_lead, NULL);
+    const adl_span out = guarded_span(out_type, limited(count, test.room), test.out_lead, NULL);
     const adl_span kept = counter_span(count % 2 ? ADL_U32 : ADL_U64, UINT64_MAX);
     assert_ran((test.partition ? adl_partition : adl_select)(in, keep, out, kept, desc));
 

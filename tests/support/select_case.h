@@ -12,6 +12,7 @@ typedef struct select_case {
     adl_type index_type; /* 0 for the elements themselves */
     bool partition;
     size_t lead, out_lead, limit;
+    size_t room; /* of the output; 0 for enough */
 } select_case;
 
 void check_select(select_case test);
