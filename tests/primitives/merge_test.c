@@ -69,13 +69,17 @@ static void keys_that_are_not_sorted_stay_inside_the_spans(void **state) {
     (void)state;
     const test_keys noise = {
         .type = ADL_U32, .count = affordable(2 * MANY) / 2, .shape = SHAPE_MULTIPLES};
-    const column keys =
-        make_column((merge_case){noise, noise.count}, ADL_U32, make_keys(noise), make_keys(noise));
-    assert_ran(adl_merge(keys.left, keys.right, keys.out, NULL));
-    uint32_t *out = read_span(keys.out);
-    for (size_t i = 0; i < keys.out.count; i++) assert_int_equal((uint16_t)out[i], 0);
-    free(out);
-    release_column(keys);
+    void *keys = make_keys(noise);
+    const adl_span left = guarded_span(ADL_U32, noise.count, 1, keys);
+    const adl_span right = guarded_span(ADL_U32, noise.count, 3, keys);
+    const adl_span out = guarded_span(ADL_U32, 2 * noise.count, 17, NULL);
+    assert_ran(adl_merge(left, right, out, NULL));
+    uint32_t *merged = read_span(out);
+    for (size_t i = 0; i < out.count; i++) assert_int_equal((uint16_t)merged[i], 0);
+    free(merged);
+    expect_span(left, keys);
+    release_guarded(right);
+    release_guarded(out);
 }
 
 static void wrong_and_dry_calls_change_nothing(void **state) {
