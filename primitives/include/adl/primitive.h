@@ -11,6 +11,7 @@
  *
  *   .flags          With ADL_PREPARE, the call builds its kernels and reserves its scratch without
  *                   running. The same call at that size or less then neither builds nor allocates.
+ *                   Preparing above 2^31 elements may leave builds for a call below that.
  *
  *   .scratch_bytes  If set, the call stores there the bytes of scratch that it would take. It
  *                   builds its kernels to learn that, but neither reserves nor runs.
