@@ -25,6 +25,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c suites/*.c peers/*.c)
 add_executable(adl-bench ${sources})
 adl_strict(adl-bench)
 target_link_libraries(adl-bench PRIVATE adl-bench-core)
+install(TARGETS adl-bench)
 
 if(NOT ADL_PEERS)
   return()
