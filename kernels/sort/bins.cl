@@ -83,6 +83,16 @@ INLINE uint position_of(ordinal_t ordinal, key_range range) {
     return (uint)(scale_to_range(ordinal, range) >> (8 * sizeof(ordinal_t) - 32)) & ~ORIGIN_MASK;
 }
 
+/* Vectors are put together in functions, or Oclgrind would report their stores as uninitialised. */
+INLINE uint4 starts_of_four(uint start, uint4 counts) {
+    const uint second = start + counts.x, third = second + counts.y;
+    return (uint4)(start, second, third, third + counts.z);
+}
+
+INLINE uint2 pair_of(uint first, uint second) {
+    return (uint2)(first, second);
+}
+
 /* Turns the bins' counts into their starts, and returns the greatest count. */
 INLINE uint sum_bins(local bin_space *space) {
     local uint4 *own = space->in_turn.bin_vectors + thread_id() * BIN_VECTORS;
@@ -100,11 +110,9 @@ INLINE uint sum_bins(local bin_space *space) {
     uint start = group_prefix_sum(&space->group, sum).before;
     UNROLL
     for (uint i = 0; i < BIN_VECTORS; i++) {
-        const uint second = start + counts[i].x, third = second + counts[i].y;
-        const uint fourth = third + counts[i].z;
-        start = fourth + counts[i].w;
-        /* Oclgrind takes a vector that is stored as it was put together for uninitialised. */
-        own[i] = (uint4)(second, third, fourth, start) - counts[i];
+        const uint4 starts = starts_of_four(start, counts[i]);
+        own[i] = starts;
+        start = starts.w + counts[i].w;
     }
     local_barrier();
     return space->fullest;
@@ -173,7 +181,7 @@ INLINE void settle_tags(local bin_space *space, uint rounds) {
     local_barrier();
 
     UNROLL
-    for (int i = 0; i < ITEMS / 2; i++) stretch[i] = (uint2)(tags[2 * i], tags[2 * i + 1]);
+    for (int i = 0; i < ITEMS / 2; i++) stretch[i] = pair_of(tags[2 * i], tags[2 * i + 1]);
     local_barrier();
 }
 

@@ -12,3 +12,40 @@ target_link_libraries(${program} PRIVATE adl-test-keep-buffers PkgConfig::gmp)
 adl_test_program(program ptx_test.c)
 target_compile_definitions(${program} PRIVATE _GNU_SOURCE)
 target_link_libraries(${program} PRIVATE adl-test-calls OpenCL::OpenCL ${CMAKE_DL_LIBS})
+
+# drivers.NAME runs the command on a driver that ./on knows, with a list of variables.
+function(driver_test name driver environment program)
+  add_test(NAME drivers.${name}
+           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/on" ${driver} $<TARGET_FILE:${program}> ${ARGN})
+  set_tests_properties(drivers.${name} PROPERTIES
+    ENVIRONMENT "${environment}" LABELS drivers SKIP_RETURN_CODE 77)
+endfunction()
+
+# The slowest come first.
+foreach(row IN ITEMS nvidia gpu cpu)
+  driver_test(oclgrind.${row} oclgrind ADL_TUNING=${row} paths_test)
+endforeach()
+driver_test(oclgrind.random oclgrind ADL_TUNING=cpu property_test --cases 3 --most 3000)
+
+# The wider the sub-group, the longer Intel's compiler takes.
+driver_test(intel.64 intel "ADL_TUNING=gpu;ADL_WARP=subgroup:64" paths_test sorts_by*)
+driver_test(intel.32 intel "ADL_TUNING=nvidia;ADL_WARP=subgroup:32" paths_test s*)
+driver_test(intel.16 intel "ADL_TUNING=gpu;ADL_WARP=subgroup:16" property_test)
+driver_test(intel.8 intel "ADL_TUNING=gpu;ADL_WARP=subgroup:8" paths_test)
+driver_test(intel.cpu intel "" paths_test)
+
+driver_test(rusticl rusticl "" paths_test)
+driver_test(rusticl.cpu rusticl "ADL_TUNING=cpu;ADL_TEST_MAY_SKIP=1"
+            property_test --cases 3 --most 2000000)
+driver_test(tiny-pocl tiny-pocl "" paths_test)
+
+driver_test(rusticl.refusal rusticl ADL_TUNING=nvidia paths_test sorts_in_one_launch)
+driver_test(tiny-pocl.refusal tiny-pocl ADL_TUNING=gpu paths_test sorts_in_one_launch)
+set_tests_properties(drivers.rusticl.refusal drivers.tiny-pocl.refusal PROPERTIES
+  PASS_REGULAR_EXPRESSION "got ADL_E_UNSUPPORTED \"adl_sort: ADL_TUNING is")
+
+# Every program but the cpu row's own sort has a PTX path.
+list(FILTER programs EXCLUDE REGEX "^sort/cpu")
+find_program(ADL_CLANG clang)
+add_test(NAME drivers.ptx COMMAND ptx_test ${programs})
+set_tests_properties(drivers.ptx PROPERTIES LABELS drivers DISABLED $<NOT:$<BOOL:${ADL_CLANG}>>)

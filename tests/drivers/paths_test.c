@@ -77,12 +77,14 @@ static void sorts_a_huge_segment(void **state) {
     (void)state;
     const bool interpreted = affordable(MILLIONS) < MILLIONS;
     const uint64_t offsets[] = {0, 5, interpreted && !on_cpu_row() ? 25000 : 90000};
-    sort_segments(offsets, LENGTH_OF(offsets), on_cpu_row() ? 0 : 7);
+    sort_segments(offsets, LENGTH_OF(offsets), interpreted ? 7 : 0);
 }
 
+/* Not in place: Oclgrind takes a copy into part of a buffer to leave the rest uninitialised. */
 static void sorts_records_by_index(void **state) {
     (void)state;
-    assert_sorts((sort_case){{ADL_RECORD(7), ONE_TILE, .key_type = ADL_I32, .key_offset = 1}});
+    assert_sorts((sort_case){{ADL_RECORD(7), ONE_TILE, .key_type = ADL_I32, .key_offset = 1},
+                             .apart = true});
 }
 
 static void finds_the_top_k(void **state) {
