@@ -21,15 +21,15 @@ function(driver_test name driver environment program)
     ENVIRONMENT "${environment}" LABELS drivers SKIP_RETURN_CODE 77)
 endfunction()
 
-# The slowest come first.
-foreach(row IN ITEMS nvidia gpu cpu)
-  driver_test(oclgrind.${row} oclgrind ADL_TUNING=${row} paths_test)
-endforeach()
+# A huge segment takes minutes there, and the same kernels on both tile rows.
+driver_test(oclgrind.gpu oclgrind ADL_TUNING=gpu paths_test)
+driver_test(oclgrind.nvidia oclgrind ADL_TUNING=nvidia paths_test * sorts_a_huge_segment)
+driver_test(oclgrind.cpu oclgrind ADL_TUNING=cpu paths_test)
 driver_test(oclgrind.random oclgrind ADL_TUNING=cpu property_test --cases 3 --most 3000)
 
 # The wider the sub-group, the longer Intel's compiler takes.
 driver_test(intel.64 intel "ADL_TUNING=gpu;ADL_WARP=subgroup:64" paths_test sorts_by*)
-driver_test(intel.32 intel "ADL_TUNING=nvidia;ADL_WARP=subgroup:32" paths_test s*)
+driver_test(intel.32 intel "ADL_TUNING=nvidia;ADL_WARP=subgroup:32" paths_test s* *segment*)
 driver_test(intel.16 intel "ADL_TUNING=gpu;ADL_WARP=subgroup:16" property_test)
 driver_test(intel.8 intel "ADL_TUNING=gpu;ADL_WARP=subgroup:8" paths_test)
 driver_test(intel.cpu intel "" paths_test)

@@ -1,6 +1,6 @@
 /* One case for each path through each primitive, in as few builds and elements as reach it, for the
- * drivers that are too slow for the primitives' own tests. An argument is a pattern for the tests
- * to run, such as 'sorts*'. */
+ * drivers that are too slow for the primitives' own tests. The arguments are a pattern for the
+ * tests to run, such as 'sorts*', and one for those to leave out. */
 #include "support/fill_case.h"
 #include "support/histogram_case.h"
 #include "support/merge_case.h"
@@ -180,6 +180,7 @@ static int report_failed_case(void **state) {
 
 int main(int count, char **words) {
     if (count > 1) cmocka_set_test_filter(words[1]);
+    if (count > 2) cmocka_set_skip_filter(words[2]);
     const struct CMUnitTest tests[] = {
         path_test(sorts_in_one_launch),
         path_test(sorts_crowded_keys),
