@@ -17,7 +17,7 @@ void print_help(void) {
          "  --seed N              of all random data\n"
          "  --input FILE          keys from a file of raw little-endian elements\n"
          "  --bins N              a histogram's bins, or a cell table's cells\n"
-         "  --segment-length N    of a sort's segments, or of runs on average\n"
+         "  --segment-length N    of segments, or of runs on average\n"
          "  --top K               how many keys top-k chooses\n"
          "  --full                the whole range of sizes, group sizes and threads\n"
          "  --only TEXT           only the tasks or report lines with TEXT in their name\n"

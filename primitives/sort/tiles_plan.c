@@ -75,9 +75,9 @@ static size_t beside_tile(const planner *at, uint32_t threads) {
     return (threads / at->call->tuning.warp_size + 2) * RADIX * sizeof(uint32_t);
 }
 
-static adl_tile_shape fitted_pass(const planner *at, adl_tile_shape shape) {
+static adl_tile_shape fitted_pass(const planner *at, adl_tile_shape shape, size_t more_bytes) {
     shape.items = adl_call_fit_items(at->call, shape.items, shape.threads * at->pair_bytes,
-                                     beside_tile(at, shape.threads));
+                                     beside_tile(at, shape.threads) + more_bytes);
     return shape;
 }
 
@@ -94,7 +94,7 @@ static void plan_survey(const planner *at) {
     adl_define(&program, "COLUMNS", columns);
 
     /* Few groups, since the plan sums their counts by itself; but their counters are 32 bits. */
-    const size_t filling = adl_min(call->info->compute_units * (nvidia ? 1U : 4U), 1024);
+    const size_t filling = adl_min(call->info->compute_units * (nvidia ? 1U : 4U), 512);
     const size_t useful = adl_ceil_div(at->count, (size_t)threads * 8);
     const size_t longest = (size_t)threads * (call->tuning.short_loops ? 2048 : 1 << 20);
     const size_t groups = adl_max(adl_min(filling, useful), adl_ceil_div(at->count, longest));
@@ -105,7 +105,7 @@ static void plan_survey(const planner *at) {
 
 /* Returns how many tiles `count` elements make. */
 static size_t plan_sweep_in(const planner *at, adl_tile_shape shape, size_t count) {
-    shape = fitted_pass(at, shape);
+    shape = fitted_pass(at, shape, 0);
     const size_t tiles = adl_ceil_div(count, tile_of(shape));
     const adl_program program = shaped_program(at, adl_sort_sweep_cl, shape);
     at->sort->sweep =
@@ -131,7 +131,7 @@ static void plan_sweep(const planner *at) {
 /* Each of the `segments` may end in a short run. */
 static void plan_runs(const planner *at, size_t segments) {
     adl_tile_sort *sort = at->sort;
-    const adl_tile_shape shape = fitted_pass(at, at->shapes->pass);
+    const adl_tile_shape shape = fitted_pass(at, at->shapes->pass, 0);
     const size_t tiles = adl_ceil_div(at->count, tile_of(shape));
     const size_t least_runs = at->call->tuning.short_loops ? tiles / 32 : 1;
     const size_t runs = adl_max(adl_min(tiles, MOST_RUNS), least_runs);
@@ -209,7 +209,8 @@ static void plan_long_segments(const planner *at) {
     sort->longest_long = adl_max(least_longest_long(at), share);
     sort->layout.long_room = (uint32_t)(at->count / sort->layout.longest_short);
 
-    const adl_tile_shape shape = fitted_pass(at, at->shapes->small_pass);
+    const size_t totals_bytes = (size_t)at->job->key.size * RADIX * sizeof(uint32_t);
+    const adl_tile_shape shape = fitted_pass(at, at->shapes->small_pass, totals_bytes);
     const adl_program program = shaped_program(at, adl_sort_long_cl, shape);
     sort->long_segments = stage_of(at, &program, "sort_long_segments",
                                    groups_for_list(at, shape, sort->layout.long_room));

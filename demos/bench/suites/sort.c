@@ -63,51 +63,22 @@ static void run_sort_array(bench *run, const request *asked) {
 const suite SORT_ARRAY_SUITE = {"sort-array", "adl_sort_array, transfers included", run_sort_array,
                                 TAKES_KEYS};
 
-/* With no length given, every power of two up to 2^20 holds about as many of the keys. Returns the
- * number of segments, and writes their offsets if there is room. */
-static size_t lay_segments(size_t count, size_t length, uint32_t *offsets) {
-    enum { LONGEST_POWER = 20 };
-    size_t segment = 0;
-    for (size_t first = 0; first < count; segment++) {
-        if (offsets) offsets[segment] = (uint32_t)first;
-        const uint64_t random = random_word(count, segment);
-        size_t scale = 1;
-        while (!length && scale >> LONGEST_POWER == 0 && (random & scale)) scale *= 2;
-        first += length ? length : (size_t)(random >> 32) % (2 * scale + 1);
-    }
-    if (offsets) offsets[segment] = (uint32_t)count;
-    return segment;
-}
-
-static void make_offsets(const problem *task, const column *made) {
-    lay_segments(task->size, task->parameter, made->given);
-}
-
 static adl_status sort_even_segments(call *work) {
     return adl_sort(work->at[INPUT].span, ADL_SORT(.values = work->at[VALUES].span,
                                                    .segment_length = work->task->parameter));
 }
 
-static void run_segments_of(bench *run, const request *asked, size_t length) {
+static void sort_in_segments(bench *run, problem task) {
     static const contender contenders[] = {
         COPY,
         ADL(sort_on_device),
         CUDA("CUB", cub_segmented_sort),
         {"adl, .segment_length", &DEVICE_MEMORY, sort_even_segments, RIVAL, .is_primitive = true}};
-    const text lengths = length ? text_of("segments of %zu", length) : text_of("mixed segments");
-    const text name = text_of("%s, %s", describe_sort(asked).chars, lengths.chars);
-    problem task = sorting(asked, name.chars);
-    task.parameter = length;
-    task.columns[OFFSETS] = (column){ADL_U32, .make = make_offsets};
-    if (!run->counting) task.columns[OFFSETS].count = lay_segments(asked->count, length, NULL) + 1;
-    run_contest(run, task, contenders, LENGTH_OF(contenders) - (length == 0));
+    run_contest(run, task, contenders, LENGTH_OF(contenders) - (task.parameter == 0));
 }
 
 static void run_segmented_sort(bench *run, const request *asked) {
-    static const size_t usual[] = {32, 1024, 65536, 0};
-    if (asked->segment_length) run_segments_of(run, asked, asked->segment_length);
-    for (size_t i = 0; !asked->segment_length && i < LENGTH_OF(usual); i++)
-        run_segments_of(run, asked, usual[i]);
+    run_in_segments(run, sorting(asked, describe_sort(asked).chars), sort_in_segments);
 }
 
 const suite SEGMENTED_SORT_SUITE = {

@@ -71,6 +71,10 @@ adl_status run_plain_read(call *work), check_plain_read(call *work);
 problem copying(const request *asked, const char *name, adl_type type, size_t count);
 adl_status copy_in_memory(call *work);
 
+/* Runs the contest with OFFSETS for each length of segment asked for, which is the problem's
+ * parameter; 0 is a mix. */
+void run_in_segments(bench *run, problem task, void (*contest)(bench *run, problem task));
+
 static inline bool on_cpu(const call *work) {
     return adl_device_describe(work->device)->kind == ADL_DEVICE_CPU;
 }

@@ -24,7 +24,8 @@ typedef struct adl_sort_desc {
  * Equal keys keep their order, in both directions, and every key keeps its bits.
  *
  * Scratch: at most 1.15 times the keys and values, plus 4 MiB. Records of other than 1, 2, 4 or 8
- * bytes, and values of other than 1, 2, 4, 8 or 16, add their keys and indices twice.
+ * bytes, and values of other than 1, 2, 4, 8 or 16, add their keys and indices twice. A device with
+ * too little local memory for the usual tiles, such as llvmpipe, may need more.
  *
  *     adl_sort(adl_all(keys), NULL);
  *     adl_sort(adl_all(depths), ADL_SORT(.values = adl_all(ids), .flags = ADL_DESCENDING));
