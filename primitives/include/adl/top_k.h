@@ -21,7 +21,7 @@ typedef struct adl_top_k_desc {
  * written: k, or the number of keys if that is less. Output past that many is unchanged.
  *
  * Scratch: grows with k. It grows with the keys only where all of them are sorted: up to 16,384 or
- * 4k of them, or with a k over 2^29.
+ * 4 * k of them, or with a k over 2^29.
  *
  *     adl_top_k(adl_all(scores), adl_all(best), adl_all(found),
  *               ADL_TOP_K(.flags = ADL_DESCENDING));
