@@ -30,19 +30,21 @@ INLINE segment_table make_segment_table(index_span offsets, index_t count, index
     return table;
 }
 
-/* The segment of an element that the table covers, known to be `low` or a later one. Whatever the
- * offsets are, it is one of the table's and ends after the element, because the last does.
- * Inlined at every step of a strip, it would take NVIDIA's compiler seconds. */
+/* The segment of an element that the table covers, known to be `low` or a later one, and likely
+ * within `reach` of it. Whatever the offsets are, it is one of the table's and ends after the
+ * element, because the last does. Inlined at every step of a strip, it would take NVIDIA's compiler
+ * seconds. */
 static __attribute__((noinline)) segment_cursor find_segment(segment_table table, index_t low,
-                                                             index_t element) {
+                                                             index_t reach, index_t element) {
     segment_cursor found = {table.count - 1, table.end};
     while (low < found.number) {
-        const index_t middle = low + (found.number - low) / 2;
+        const index_t middle = low + min((found.number - low) / 2, reach);
         const index_t end = segment_offset(&table, middle + 1);
         if (end > element) {
             found = (segment_cursor){middle, end};
         } else {
             low = middle + 1;
+            reach = min(2 * reach + 1, table.count);
         }
     }
     return found;
@@ -51,7 +53,7 @@ static __attribute__((noinline)) segment_cursor find_segment(segment_table table
 /* The segment of the element just past `ended`: mostly the next one. */
 INLINE segment_cursor next_segment(const segment_table *table, segment_cursor ended) {
     const segment_cursor next = {ended.number + 1, segment_offset(table, ended.number + 2)};
-    return next.end > ended.end ? next : find_segment(*table, next.number + 1, ended.end);
+    return next.end > ended.end ? next : find_segment(*table, next.number + 1, 0, ended.end);
 }
 
 /* A work-item's way through its strip. */
@@ -80,7 +82,8 @@ INLINE operand_t walk_onto(segment_walk *walk, const sweep_t *sweep, const segme
 INLINE segment_walk place_segmented_strip(sweep_t *sweep, segmented_strip *strip,
                                           global const input_t *in) {
     segment_cursor first = {0, 0};
-    if (sweep->strip.count) first = find_segment(*strip->table, 0, sweep->strip.first);
+    if (sweep->strip.count)
+        first = find_segment(*strip->table, 0, strip->table->count, sweep->strip.first);
     LOAD_STRIP(input_t, strip->inputs, sweep, in);
 
     segment_walk own = {first, empty_tally()};
