@@ -7,6 +7,7 @@
 #include "common/key.cl"
 #include "scan/cut_tally.cl"
 
+#define UNGUARDED_STRIPS
 #include "common/sweep.cl"
 
 #if SECOND_BYTES

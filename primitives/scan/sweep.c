@@ -23,7 +23,7 @@ typedef struct tile_shape {
 static const tile_shape nvidia_shapes[ADL_SWEEP_KIND_COUNT] = {
     [ADL_SWEEP_SCAN] = {256, 156, 64},   /* 347 */
     [ADL_SWEEP_SELECT] = {256, 156, 64}, /* 433, keeping half */
-    [ADL_SWEEP_RUNS] = {256, 188, 80},   /* 382, with lengths of about 8 */
+    [ADL_SWEEP_RUNS] = {256, 156, 64},   /* 429, with lengths of about 8 */
     [ADL_SWEEP_SEGMENTS] = {256, 92, 64} /* 140 in segments of 8, and 257 in those of 4,096 */
 };
 static const tile_shape gpu_shape = {256, 60};
