@@ -125,6 +125,8 @@ typedef enum contender_role {
 
 typedef enum sweep { ONCE, EACH_GROUP_SIZE, EACH_THREAD_COUNT, EACH_OFFSET } sweep;
 
+/* Tables give the first fields by position. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 typedef struct contender {
     const char *name;
     const memory *home;
