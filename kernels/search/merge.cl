@@ -8,6 +8,12 @@
 #include "common/always_wide.cl"
 #include "search/sorted.cl"
 
+/* A GPU on the cpu row would take minutes to compile a thousand items unrolled. */
+#if THREADS == 1
+#undef UNROLL
+#define UNROLL _Pragma("unroll 1")
+#endif
+
 #define TILE (THREADS * ITEMS)
 #define COPIES_IN_FLIGHT (THREADS == 1 ? 1 : (ITEMS + 1) / 2)
 
