@@ -7,7 +7,8 @@
 
 enum { GROUP_SIZE = 64, MAX_TRIED = 1 << 20 };
 
-typedef enum verdict { UNDECIDED, GRANTED, REFUSED } verdict;
+/* A launch that lacks resources may have met the device's limit, or only a busy moment. */
+typedef enum verdict { UNDECIDED, GRANTED, REFUSED, LACKED_RESOURCES } verdict;
 
 /* Every word is written by one work-item, and read back by another. */
 static const char trial_source[] =
@@ -30,11 +31,13 @@ static verdict run_trial(const adl_device *device, cl_kernel kernel, cl_mem resu
     }
     cl_command_queue queue = device->private_queue;
     cl_uint right[GROUP_SIZE] = {0};
-    if (clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &group, &group, 0, NULL, NULL) ||
-        clEnqueueReadBuffer(queue, results, CL_TRUE, 0, group * sizeof *right, right, 0, NULL,
-                            NULL)) {
-        return UNDECIDED;
+    cl_int error = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &group, &group, 0, NULL, NULL);
+    if (!error) {
+        error = clEnqueueReadBuffer(queue, results, CL_TRUE, 0, group * sizeof *right, right, 0,
+                                    NULL, NULL);
     }
+    if (error) return error == CL_OUT_OF_RESOURCES ? LACKED_RESOURCES : UNDECIDED;
+
     size_t total = 0;
     for (size_t i = 0; i < group; i++) total += right[i];
     return total == words ? GRANTED : REFUSED;
@@ -58,7 +61,7 @@ static verdict build_and_run_trial(adl_device *device, const char *defines, size
     return found;
 }
 
-/* A verdict holds for a device and its driver, so it is kept on disk. */
+/* A sure verdict holds for a device and its driver, so it is kept on disk. */
 static verdict judge(adl_device *device, size_t bytes) {
     const size_t words = (bytes + sizeof(cl_uint) - 1) / sizeof(cl_uint);
     char defines[32];
@@ -67,7 +70,9 @@ static verdict judge(adl_device *device, size_t bytes) {
     size_t size = 0;
     uint8_t *kept = adl_cache_load(&device->info, key, &size);
     const uint8_t found = kept ? *kept : (uint8_t)build_and_run_trial(device, defines, words);
-    if (!kept && found != UNDECIDED) adl_cache_store(&device->info, key, &found, sizeof found);
+    if (!kept && (found == GRANTED || found == REFUSED)) {
+        adl_cache_store(&device->info, key, &found, sizeof found);
+    }
     free(kept);
     return (verdict)found;
 }
@@ -80,7 +85,7 @@ bool adl_device_grants_local_memory(adl_device *device, size_t bytes) {
     if (bytes > device->local_memory_granted && bytes < device->local_memory_refused) {
         const verdict found = judge(device, bytes);
         if (found == GRANTED) device->local_memory_granted = bytes;
-        if (found == REFUSED) device->local_memory_refused = bytes;
+        if (found == REFUSED || found == LACKED_RESOURCES) device->local_memory_refused = bytes;
     }
     const bool granted = bytes <= device->local_memory_granted;
     adl_mutex_unlock(device->mutex);

@@ -171,6 +171,24 @@ static void more_local_memory_is_granted_only_after_a_trial(void **state) {
     }
 }
 
+static void a_trial_that_lacks_resources_is_repeated_only_on_the_next_device(void **state) {
+    (void)state;
+    disguise.local_memory = 1024;
+    disguise.extensions = "cl_nv_device_attribute_query";
+    disguise.read_error = CL_OUT_OF_RESOURCES;
+    seen.launches = 0;
+    adl_device *device = open_device();
+    assert_false(adl_device_grants_local_memory(device, 8000));
+    assert_false(adl_device_grants_local_memory(device, 8000));
+    assert_int_equal(seen.launches, 1);
+    adl_device_close(device);
+
+    disguise.read_error = 0;
+    device = open_device();
+    assert_true(adl_device_grants_local_memory(device, 8000));
+    adl_device_close(device);
+}
+
 int main(int argc, char **argv) {
     self = argv[0];
     if (argc > 1) {
@@ -188,6 +206,7 @@ int main(int argc, char **argv) {
         CACHE_TEST(the_default_is_the_users_cache_folder),
         CACHE_TEST(eight_processes_fill_an_empty_cache),
         CACHE_TEST(more_local_memory_is_granted_only_after_a_trial),
+        CACHE_TEST(a_trial_that_lacks_resources_is_repeated_only_on_the_next_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
