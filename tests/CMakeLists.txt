@@ -7,13 +7,17 @@ adl_strict(adl-test-support)
 target_include_directories(adl-test-support PUBLIC .)
 target_link_libraries(adl-test-support PUBLIC adl::adl PkgConfig::cmocka Threads::Threads m)
 
+function(adl_as_test_program name)
+  adl_strict(${name})
+  target_link_libraries(${name} PRIVATE adl-test-support)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+endfunction()
+
 # A cmocka program named after its first source.
 function(adl_test_program result source)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source} ${ARGN})
-  adl_strict(${name})
-  target_link_libraries(${name} PRIVATE adl-test-support)
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  adl_as_test_program(${name})
   set(${result} ${name} PARENT_SCOPE)
 endfunction()
 

@@ -45,9 +45,15 @@ bool adl_call_holds(const adl_call *call, size_t local_memory);
 void adl_call_launch(adl_call *call, adl_step step, size_t groups, const adl_arg *args,
                      size_t arg_count);
 
-/* Whether a count needs a wide program. The margin lets a narrow index run a grid past the end. */
+/* The margin lets a narrow index run a grid past the end. A test lowers this, to reach the wide
+ * programs with few elements. */
+#ifndef ADL_MOST_NARROW
+#define ADL_MOST_NARROW INT32_MAX
+#endif
+
+/* Whether a count needs a wide program. */
 static inline bool adl_is_wide(size_t count) {
-    return count > INT32_MAX;
+    return count > ADL_MOST_NARROW;
 }
 
 /* The arguments for a kernel's INDICES(name): a span of U32 or U64, which may be absent. */

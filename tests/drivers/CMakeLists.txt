@@ -1,13 +1,24 @@
-# The tests on drivers other than the default one. Each is skipped where its driver is absent.
+# The tests on other drivers, and other devices. Each is skipped where its driver is absent.
 pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmp)
 
-add_library(adl-test-keep-buffers OBJECT keep_buffers.c)
-adl_strict(adl-test-keep-buffers)
-target_compile_definitions(adl-test-keep-buffers PUBLIC _GNU_SOURCE)
-target_link_libraries(adl-test-keep-buffers PUBLIC OpenCL::OpenCL ${CMAKE_DL_LIBS})
+# In a program that links these, their functions take the place of OpenCL's.
+add_library(adl-test-shims OBJECT keep_buffers.c less_local_memory.c)
+adl_strict(adl-test-shims)
+target_compile_definitions(adl-test-shims PUBLIC _GNU_SOURCE)
+target_link_libraries(adl-test-shims PUBLIC OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
 adl_test_program(program paths_test.c)
-target_link_libraries(${program} PRIVATE adl-test-keep-buffers PkgConfig::gmp)
+target_link_libraries(${program} PRIVATE adl-test-shims PkgConfig::gmp)
+
+# The same, with its own copy of the primitives, which takes 64-bit indices at every size.
+file(GLOB_RECURSE primitives CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/primitives/*.c")
+add_executable(wide_paths_test paths_test.c ${primitives}
+               "$<FILTER:$<TARGET_OBJECTS:adl>,INCLUDE,embedded/adl_[a-z_]*_cl>")
+adl_as_test_program(wide_paths_test)
+add_dependencies(wide_paths_test adl)
+target_compile_definitions(wide_paths_test PRIVATE ADL_MOST_NARROW=0)
+target_include_directories(wide_paths_test PRIVATE $<TARGET_PROPERTY:adl,INCLUDE_DIRECTORIES>)
+target_link_libraries(wide_paths_test PRIVATE adl-test-shims PkgConfig::gmp)
 
 adl_test_program(program ptx_test.c)
 target_compile_definitions(${program} PRIVATE _GNU_SOURCE)
@@ -43,6 +54,23 @@ driver_test(rusticl.refusal rusticl ADL_TUNING=nvidia paths_test sorts_in_one_la
 driver_test(tiny-pocl.refusal tiny-pocl ADL_TUNING=gpu paths_test sorts_in_one_launch)
 set_tests_properties(drivers.rusticl.refusal drivers.tiny-pocl.refusal PROPERTIES
   PASS_REGULAR_EXPRESSION "got ADL_E_UNSUPPORTED \"adl_sort: ADL_TUNING is")
+
+# drivers.NAME runs every path on the default device, with a list of variables.
+function(default_driver_test name environment program)
+  add_test(NAME drivers.${name} COMMAND ${program})
+  set_tests_properties(drivers.${name} PROPERTIES ENVIRONMENT "${environment}" LABELS drivers)
+endfunction()
+
+foreach(row IN ITEMS nvidia gpu cpu)
+  default_driver_test(wide.${row} ADL_TUNING=${row} wide_paths_test)
+endforeach()
+default_driver_test(local-memory.32 "ADL_TUNING=nvidia;ADL_TEST_LOCAL_KIB=32" paths_test)
+
+# What NVIDIA's smaller cards have, and so little that the row must give way.
+foreach(kib IN ITEMS 99 64 48 16)
+  default_driver_test(local-memory.${kib} "ADL_DEVICE=gpu;ADL_TEST_LOCAL_KIB=${kib}" paths_test)
+  set_tests_properties(drivers.local-memory.${kib} PROPERTIES SKIP_REGULAR_EXPRESSION ADL_E_NO_DEVICE)
+endforeach()
 
 # Every program but the cpu row's own sort has a PTX path.
 list(FILTER programs EXCLUDE REGEX "^sort/cpu")

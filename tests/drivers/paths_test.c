@@ -156,6 +156,15 @@ static void sorts_millions(void **state) {
     assert_top_k((top_k_case){{ADL_U32, MILLIONS, SHAPE_EQUAL}}, &(size_t){100}, 1);
 }
 
+static void shrinks_its_tile_to_fit(void **state) {
+    (void)state;
+    if (!getenv("ADL_TEST_LOCAL_KIB")) skip();
+    assert_sorts(pairs(MILLIONS, SHAPE_UNIFORM));
+    assert_int_not_equal(adl_last_tuning()->halvings, 0);
+    assert_sorts((sort_case){{ADL_U64, MILLIONS}, .values = ADL_U64});
+    assert_int_not_equal(adl_last_tuning()->halvings, 0);
+}
+
 static void takes_millions(void **state) {
     (void)state;
     skip_unless_affordable(MILLIONS);
@@ -190,6 +199,7 @@ int main(int count, char **words) {
         path_test(sorts_a_huge_segment),
         path_test(sorts_records_by_index),
         path_test(sorts_millions),
+        path_test(shrinks_its_tile_to_fit),
         path_test(finds_the_top_k),
         path_test(merges_and_searches),
         path_test(fills_and_moves),

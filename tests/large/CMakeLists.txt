@@ -8,7 +8,9 @@ foreach(test IN LISTS tests)
   adl_test_program(program "${test}")
   target_link_libraries(${program} PRIVATE adl-test-claims)
   add_test(NAME ${program} COMMAND ${program})
+  add_test(NAME ${program}.gpu COMMAND ${program})
+  set_tests_properties(${program}.gpu PROPERTIES ENVIRONMENT ADL_TUNING=gpu)
   # Each may take most of a GPU's memory.
-  set_tests_properties(${program} PROPERTIES
+  set_tests_properties(${program} ${program}.gpu PROPERTIES
     LABELS large RESOURCE_LOCK device_memory SKIP_REGULAR_EXPRESSION "PASSED  . 0 test")
 endforeach()
