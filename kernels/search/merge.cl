@@ -27,7 +27,9 @@ KERNEL void find_splits(SORTED_PARAMETERS(left), SORTED_PARAMETERS(right), key_o
     const ulong merged = min(tile * TILE, left.length + right.length);
     ulong low = sub_sat(merged, right.length), high = min(merged, left.length);
     while (low < high) {
-        const ulong middle = (low + high) / 2;
+        /* On multiples of a tile, both sides' keys are those that other searches bring to cache. */
+        const ulong half_way = (low + high) / 2, shared = half_way - half_way % TILE;
+        const ulong middle = shared > low ? shared : half_way;
         const bool taken =
             ordinal_at(left, middle, order) <= ordinal_at(right, merged - 1 - middle, order);
         low = taken ? middle + 1 : low;
