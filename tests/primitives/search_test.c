@@ -34,6 +34,14 @@ static void bounds_follow_the_order_of_the_sort(void **state) {
     }
 }
 
+/* More keys than a search guesses among, rising as evenly or unevenly as any shape does. */
+static void bounds_do_not_depend_on_good_guesses(void **state) {
+    (void)state;
+    for (test_shape shape = 0; shape < SHAPE_COUNT; shape++) {
+        assert_bounds((search_case){{ADL_U32, 140001, shape}, 3001});
+    }
+}
+
 static void records_are_searched_by_records_or_bare_keys(void **state) {
     (void)state;
     const test_keys keys = {
@@ -122,6 +130,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bounds_in_any_length),
         cmocka_unit_test(bounds_follow_the_order_of_the_sort),
+        cmocka_unit_test(bounds_do_not_depend_on_good_guesses),
         cmocka_unit_test(records_are_searched_by_records_or_bare_keys),
         cmocka_unit_test(counts_on_the_device_limit_both_sides),
         cmocka_unit_test(cell_tables_have_every_cell_in_both_directions),
