@@ -87,6 +87,10 @@ static adl_step build(adl_call *call, const adl_program *program, const char *na
 
     adl_program tuned = *program;
     define_tuning(call, &tuned);
+    if (tuned.defines_length + sizeof " CAPPED_REGISTERS=1" > sizeof tuned.defines) {
+        adl_call_fail(call, ADL_E_UNSUPPORTED, "%s has more defines than a program holds", name);
+        return step;
+    }
     /* Some drivers print their warnings, and the library never prints. */
     char options[40] = "-w";
     if (program->registers && call->info->compute_capability) {

@@ -16,7 +16,7 @@ typedef struct adl_program {
     size_t local_memory; /* about what it declares, if known: saves a build that cannot fit */
     bool wide;           /* index_t is 64 bits, not 32 */
     size_t defines_length;
-    char defines[384];
+    char defines[512];
 } adl_program;
 
 /* A kernel, ready to launch. */
