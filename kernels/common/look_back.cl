@@ -47,13 +47,16 @@ INLINE tally_t await_tally(global ulong *post) {
     return view.tally;
 }
 
-INLINE tally_t look_back(local tally_space *space, global ulong *board, uint tile, tally_t own) {
+/* Tiles before `oldest` may be left out. */
+INLINE tally_t look_back(local tally_space *space, global ulong *board, uint tile, uint oldest,
+                         tally_t own) {
     const bool ends_batch = tile % THREADS == THREADS - 1;
     if (thread_id() == 0 && !ends_batch) post_tally(post_of(board, tile), own);
 
     const uint follower = tile - tile % THREADS + thread_id(); /* of the tile that this reads */
     tally_t seen = empty_tally();
-    if (follower > 0 && follower <= tile) seen = await_tally(post_of(board, follower - 1));
+    if (follower > (ends_batch ? 0 : oldest) && follower <= tile)
+        seen = await_tally(post_of(board, follower - 1));
     local_barrier();
     const tally_t before = scan_tallies(space, seen).total;
 

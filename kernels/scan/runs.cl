@@ -3,7 +3,8 @@
  *
  *   UNITS         with UNIT_BYTES, the elements that hold the keys; records are never staged
  *   SECOND_BYTES  of the second column of the key, or 0; and SECOND_INFINITY, as a key_order's
- *   WITH_VALUES   0 if every value is 1, so that their sums are the runs' lengths */
+ *   WITH_VALUES   0 if every value is 1, so that their sums are the runs' lengths
+ *   WITH_RESULTS  0 if only the keys are wanted */
 #include "common/key.cl"
 #include "scan/cut_tally.cl"
 
@@ -138,7 +139,7 @@ KERNEL void reduce_runs(SPAN(const uchar, keys), SPAN(const second_bits, seconds
                         OUTPUT(second_bits, seconds_out), OUTPUT(output_t, results), INDICES(found),
                         SWEEP_PARAMETERS) {
     local sweep_space space;
-    sweep_t sweep = BEGIN_SWEEP(&space, 0, LENGTH);
+    sweep_t sweep = BEGIN_SWEEP(&space, LENGTH);
     keyed_strip strip;
     strip.order = order;
     load_keyed_strip(&sweep, &strip, keys_base + keys_first * sizeof(opaque_t), START(seconds),
@@ -151,7 +152,11 @@ KERNEL void reduce_runs(SPAN(const uchar, keys), SPAN(const second_bits, seconds
 #if SECOND_BYTES
     WRITE_FIRSTS(second_bits, &sweep, &strip, seconds, place, seconds_out);
 #endif
+#if WITH_RESULTS || !STAGED_BYTES
     const tally_t all = write_closed_runs(&sweep, &strip, place, START(results), results_room);
+#else
+    const tally_t all = place.through_tile;
+#endif
     if (!ends_sweep(&sweep)) return;
     if (all.cuts && all.cuts <= results_room) START(results)[all.cuts - 1] = output_of(all.open);
     store_index(INDEX_SPAN(found), 0, all.cuts);

@@ -6,7 +6,7 @@
 KERNEL void scan_span(SPAN(const input_t, in), SPAN(output_t, out), SPAN(output_t, total),
                       uint inclusive, SWEEP_PARAMETERS) {
     local sweep_space space;
-    sweep_t sweep = BEGIN_SWEEP(&space, 0, LENGTH);
+    sweep_t sweep = BEGIN_SWEEP(&space, LENGTH);
     STRIP(input_t, inputs);
     LOAD_STRIP(input_t, inputs, &sweep, START(in));
 

@@ -1,140 +1,170 @@
-/* Scan and reduce by segment. The work is shared out by elements, not by segments, so their lengths
- * hardly matter: each work-item finds the segment that its strip starts in, and follows on. */
+/* Scan and reduce by segment: sweeps whose tiles and strips are steps of segment_path.cl. */
 #include "scan/cut_tally.cl"
+#include "scan/segment_path.cl"
 
+#define UNGUARDED_STRIPS
 #include "common/sweep.cl"
 
-typedef struct {
-    index_span offsets; /* count + 1 of them; or absent, and each is `length` long */
-    index_t count, length;
-    index_t first, end; /* the elements that they cover together */
-} segment_table;
-
-typedef struct {
-    index_t number, end;
-} segment_cursor;
-
-#define SEGMENT_PARAMETERS INDICES(offsets), ulong segment_count, ulong segment_length
-#define SEGMENT_TABLE make_segment_table(INDEX_SPAN(offsets), segment_count, segment_length, LENGTH)
-
-INLINE index_t segment_offset(const segment_table *table, index_t number) {
-    if (!table->offsets.words) return min(number * table->length, table->end);
-    return (index_t)min(load_index(table->offsets, number), (ulong)table->end);
+/* starts[t] is the segment that tile t starts in. */
+KERNEL void find_tile_starts(SEGMENT_PARAMETERS, SPAN(ulong, starts), ulong tiles,
+                             LENGTH_PARAMETERS) {
+    const segment_table table = SEGMENT_TABLE;
+    const path_part path = {0, 0, table.count, table.end - table.first};
+    const index_t tile = get_global_id(0);
+    if (tile <= tiles) START(starts)[tile] = segment_after(&table, path, tile * TILE_ITEMS);
 }
-
-INLINE segment_table make_segment_table(index_span offsets, index_t count, index_t length,
-                                        index_t elements) {
-    segment_table table = {offsets, count, length, 0, elements};
-    table.end = segment_offset(&table, count);
-    table.first = segment_offset(&table, 0);
-    return table;
-}
-
-/* The segment of an element that the table covers, known to be `low` or a later one, and likely
- * within `reach` of it. Whatever the offsets are, it is one of the table's and ends after the
- * element, because the last does. Inlined at every step of a strip, it would take NVIDIA's compiler
- * seconds. */
-static __attribute__((noinline)) segment_cursor find_segment(segment_table table, index_t low,
-                                                             index_t reach, index_t element) {
-    segment_cursor found = {table.count - 1, table.end};
-    while (low < found.number) {
-        const index_t middle = low + min((found.number - low) / 2, reach);
-        const index_t end = segment_offset(&table, middle + 1);
-        if (end > element) {
-            found = (segment_cursor){middle, end};
-        } else {
-            low = middle + 1;
-            reach = min(2 * reach + 1, table.count);
-        }
-    }
-    return found;
-}
-
-/* The segment of the element just past `ended`: mostly the next one. */
-INLINE segment_cursor next_segment(const segment_table *table, segment_cursor ended) {
-    const segment_cursor next = {ended.number + 1, segment_offset(table, ended.number + 2)};
-    return next.end > ended.end ? next : find_segment(*table, next.number + 1, 0, ended.end);
-}
-
-/* A work-item's way through its strip. */
-typedef struct {
-    segment_cursor segment;
-    tally_t tally; /* of everything up to the element that it stands on */
-} segment_walk;
 
 typedef struct {
     const segment_table *table;
+    sweep_range tile_elements;
     STRIP(input_t, inputs);
 } segmented_strip;
 
-/* Steps onto an element, and returns its segment so far. A cut follows the last of a segment. */
-INLINE operand_t walk_onto(segment_walk *walk, const sweep_t *sweep, const segmented_strip *strip,
-                           uint k) {
-    const index_t element = sweep->strip.first + k;
-    if (element == walk->segment.end) walk->segment = next_segment(strip->table, walk->segment);
-    extend_tally(&walk->tally, operand_of(strip->inputs[k], element));
-    const operand_t so_far = walk->tally.open;
-    if (element + 1 == walk->segment.end) cut_tally(&walk->tally);
-    return so_far;
+/* A work-item's way through its strip. */
+typedef struct {
+    index_t segment, element; /* the next of each */
+#if STAGED_BYTES
+    ulong cuts; /* a bit for each of the strip's steps */
+#else
+    index_t segment_end;
+#endif
+    tally_t tally; /* of the steps taken */
+} segment_walk;
+
+INLINE path_part part_of_tile(const sweep_t *sweep, global const ulong *starts) {
+    const index_t segment = starts[sweep->tile_number], next = starts[sweep->tile_number + 1];
+    const uint cuts = part_count(next, segment, sweep->tile.count);
+    return (path_part){sweep->tile.first, segment, cuts, sweep->tile.count - cuts};
 }
 
-/* Loads the strip, and returns a walk that stands before it. */
-INLINE segment_walk place_segmented_strip(sweep_t *sweep, segmented_strip *strip,
-                                          global const input_t *in) {
-    segment_cursor first = {0, 0};
-    if (sweep->strip.count)
-        first = find_segment(*strip->table, 0, strip->table->count, sweep->strip.first);
-    LOAD_STRIP(input_t, strip->inputs, sweep, in);
+#if STAGED_BYTES
+#if ITEMS > 64
+#error "a strip's cuts must fit a ulong"
+#endif
 
-    segment_walk own = {first, empty_tally()};
-    if (needs_tally(sweep)) {
-        FOR_STRIP (k, sweep) walk_onto(&own, sweep, strip, k);
+/* Marks all the strip's cuts at once, so that no step waits for an offset. */
+INLINE void load_segmented_strip(const sweep_t *sweep, path_part tile, segmented_strip *strip,
+                                 segment_walk *walk, global const input_t *in) {
+    walk->cuts = 0;
+    for (index_t segment = walk->segment; segment < tile.segment + tile.cuts; segment++) {
+        const index_t k = cut_step(strip->table, segment) - sweep->strip.first;
+        if (k >= ITEMS) break;
+        walk->cuts |= (ulong)1 << k;
     }
-    return (segment_walk){first, place_strip(sweep, own.tally).before_strip};
+    local const input_t *next =
+        stage_range(sweep->space, in, strip->tile_elements, strip->table->end, sizeof *in);
+    next += walk->element - strip->tile_elements.first;
+    UNROLL
+    for (uint k = 0; k < ITEMS; k++) {
+        strip->inputs[k] = *next;
+        if (!(walk->cuts >> k & 1)) next++;
+    }
+}
+
+INLINE bool meets_cut(const segment_walk *walk, uint k) {
+    return walk->cuts >> k & 1;
+}
+
+INLINE void enter_segment(segment_walk *walk, const segment_table *table) {}
+
+#define NEXT_INPUT(walk, strip, k) (strip)->inputs[k]
+#else
+INLINE void enter_segment(segment_walk *walk, const segment_table *table) {
+    walk->segment_end = segment_offset(table, min(walk->segment + 1, table->count));
+}
+
+INLINE void load_segmented_strip(const sweep_t *sweep, path_part tile, segmented_strip *strip,
+                                 segment_walk *walk, global const input_t *in) {
+    strip->inputs = in;
+    enter_segment(walk, strip->table);
+}
+
+INLINE bool meets_cut(const segment_walk *walk, uint k) {
+    return walk->element >= walk->segment_end;
+}
+
+#define NEXT_INPUT(walk, strip, k) (strip)->inputs[(walk)->element]
+#endif
+
+/* Loads the strip, and returns a walk that stands before it. */
+INLINE segment_walk begin_walk(sweep_t *sweep, segmented_strip *strip, const segment_table *table,
+                               global const ulong *starts, global const input_t *in) {
+    const path_part tile = part_of_tile(sweep, starts);
+    if (tile.segment) sweep->oldest_needed = cut_step(table, tile.segment - 1) / TILE_ITEMS;
+    strip->table = table;
+    strip->tile_elements = (sweep_range){table->first + tile.step - tile.segment, tile.elements};
+
+    segment_walk walk;
+    walk.segment = segment_after(table, tile, thread_id() * ITEMS);
+    walk.element = table->first + sweep->strip.first - walk.segment;
+    walk.tally = empty_tally();
+    load_segmented_strip(sweep, tile, strip, &walk, in);
+    return walk;
+}
+
+INLINE void take_step(segment_walk *walk, const segmented_strip *strip, uint k) {
+    if (meets_cut(walk, k)) {
+        cut_tally(&walk->tally);
+        walk->segment++;
+        enter_segment(walk, strip->table);
+    } else {
+        extend_tally(&walk->tally, operand_of(NEXT_INPUT(walk, strip, k), walk->element));
+        walk->element++;
+    }
 }
 
 KERNEL void scan_segments(SPAN(const input_t, in), SPAN(output_t, out), uint inclusive,
-                          SEGMENT_PARAMETERS, SWEEP_PARAMETERS) {
+                          SEGMENT_PARAMETERS, SPAN(const ulong, starts), SWEEP_PARAMETERS) {
     local sweep_space space;
     const segment_table table = SEGMENT_TABLE;
-    sweep_t sweep = BEGIN_SWEEP(&space, table.first, table.end);
+    sweep_t sweep = BEGIN_SWEEP(&space, path_length(&table));
     segmented_strip strip;
-    strip.table = &table;
-    segment_walk walk = place_segmented_strip(&sweep, &strip, START(in));
+    segment_walk walk = begin_walk(&sweep, &strip, &table, START(starts), START(in));
 
-    global output_t *to = START(out) + sweep.tile.first;
+    segment_walk trial = walk;
+    if (needs_tally(&sweep)) {
+        FOR_STRIP (k, &sweep) take_step(&trial, &strip, k);
+    }
+    walk.tally = place_strip(&sweep, trial.tally).before_strip;
+
+    global output_t *to = START(out) + strip.tile_elements.first;
     WINDOW output_t *window = open_window(&sweep, to);
+    WINDOW output_t *next = window + (walk.element - strip.tile_elements.first);
     FOR_STRIP (k, &sweep) {
+        const bool cut = meets_cut(&walk, k);
         const operand_t before = walk.tally.open;
-        const operand_t through = walk_onto(&walk, &sweep, &strip, k);
-        window[thread_id() * ITEMS + k] = output_of(inclusive ? through : before);
+        take_step(&walk, &strip, k);
+        if (!cut) *next++ = output_of(inclusive ? walk.tally.open : before);
     }
-    CLOSE_WINDOW(&sweep, to, sweep.tile.count);
+    CLOSE_WINDOW(&sweep, to, only_tallying(&sweep) ? 0 : strip.tile_elements.count);
 }
 
-/* The sweep meets only the segments that have elements. */
-KERNEL void reduce_empty_segments(RESULT_PARAMETERS, SEGMENT_PARAMETERS, LENGTH_PARAMETERS) {
-    const segment_table table = SEGMENT_TABLE;
-    const index_t number = get_global_id(0);
-    if (number >= table.count) return;
-    if (segment_offset(&table, number) >= segment_offset(&table, number + 1)) {
-        store_result(RESULT_SPANS, number, empty_operand());
-    }
-}
-
+/* Only a strip's first cut needs what came before the strip. So the elements are walked once, and a
+ * tile with no cut waits for no other. */
 KERNEL void reduce_segments(SPAN(const input_t, in), RESULT_PARAMETERS, SEGMENT_PARAMETERS,
-                            SWEEP_PARAMETERS) {
+                            SPAN(const ulong, starts), SWEEP_PARAMETERS) {
     local sweep_space space;
     const segment_table table = SEGMENT_TABLE;
-    sweep_t sweep = BEGIN_SWEEP(&space, table.first, table.end);
+    sweep_t sweep = BEGIN_SWEEP(&space, path_length(&table));
     segmented_strip strip;
-    strip.table = &table;
-    segment_walk walk = place_segmented_strip(&sweep, &strip, START(in));
+    segment_walk walk = begin_walk(&sweep, &strip, &table, START(starts), START(in));
 
+    if (strip.tile_elements.count == sweep.tile.count) sweep.oldest_needed = sweep.tile_number;
+
+    const index_t first_segment = walk.segment;
+    operand_t head = empty_operand();
     FOR_STRIP (k, &sweep) {
-        const operand_t so_far = walk_onto(&walk, &sweep, &strip, k);
-        if (sweep.strip.first + k + 1 == walk.segment.end) {
-            store_result(RESULT_SPANS, walk.segment.number, so_far);
+        if (meets_cut(&walk, k)) {
+            if (walk.segment == first_segment) {
+                head = walk.tally.open;
+            } else {
+                store_result(RESULT_SPANS, walk.segment, walk.tally.open);
+            }
         }
+        take_step(&walk, &strip, k);
+    }
+    const operand_t before = place_strip(&sweep, walk.tally).before_strip.open;
+    if (walk.segment != first_segment && !only_tallying(&sweep)) {
+        store_result(RESULT_SPANS, first_segment, join_operands(before, head));
     }
 }

@@ -87,7 +87,7 @@ INLINE index_t write_kind(const sweep_t *sweep, const select_strip *strip, bool 
 KERNEL void select_span(SPAN(const input_t, in), SPAN(const flag_bits, flags), rule_t rule,
                         OUTPUT(output_t, out), INDICES(kept), SWEEP_PARAMETERS) {
     local sweep_space space;
-    sweep_t sweep = BEGIN_SWEEP(&space, 0, LENGTH);
+    sweep_t sweep = BEGIN_SWEEP(&space, LENGTH);
     select_strip strip;
     strip.rule = rule;
     load_select_strip(&sweep, &strip, START(in), START(flags));

@@ -20,12 +20,9 @@ typedef struct reduce_job {
     adl_span in, result;
     adl_reduce_desc desc;
     adl_operator op;
-    adl_segment_table segments;
+    adl_segments segments;
 
-    adl_sweep sweep; /* by segment */
-    adl_step empty_segments;
-
-    adl_step step; /* whole */
+    adl_step step; /* without segments */
     size_t groups, parts_a_group;
     adl_span parts[2];
 } reduce_job;
@@ -44,7 +41,7 @@ static void check(adl_call *call, reduce_job *job) {
     const bool with_result = adl_span_present(job->result) || !with_index;
     adl_check_reads(call, job->in, "in");
     job->segments =
-        adl_check_segment_table(call, job->desc.segments, job->desc.segment_length, job->in.count);
+        adl_segments_check(call, job->desc.segments, job->desc.segment_length, job->in.count);
     if (with_result) check_output(call, job, job->result, "result");
     if (job->desc.op == ADL_SUM) {
         adl_check_absent(call, indices, "desc.indices", "desc.op is not ADL_MIN or ADL_MAX");
@@ -58,25 +55,14 @@ static void check(adl_call *call, reduce_job *job) {
 }
 
 static void plan_segments(adl_call *call, reduce_job *job) {
-    const adl_program program = adl_plan_segments(call, &job->sweep, "reduce_segments", &job->op,
-                                                  &job->segments, job->in.count);
-    if (adl_span_present(job->segments.offsets)) {
-        job->empty_segments = adl_call_kernel(call, &program, "reduce_empty_segments");
-    }
+    adl_segments_plan(call, &job->segments, "reduce_segments", &job->op, job->in.count);
 }
 
 static void launch_segments(adl_call *call, const reduce_job *job) {
-    const adl_arg result = adl_arg_span(job->result);
-    if (adl_span_present(job->segments.offsets)) {
-        adl_call_launch(call, job->empty_segments,
-                        adl_ceil_div(job->segments.count, job->empty_segments.threads),
-                        ADL_ARGS(result, ADL_INDICES_ARGS(job->desc.indices),
-                                 ADL_SEGMENT_ARGS(job->segments),
-                                 ADL_LENGTH_ARGS(call->count, job->in.count)));
-    }
-    adl_sweep_launch(call, &job->sweep,
-                     ADL_ARGS(adl_arg_span(job->in), result, ADL_INDICES_ARGS(job->desc.indices),
-                              ADL_SEGMENT_ARGS(job->segments)));
+    adl_segments_launch(call, &job->segments,
+                        ADL_ARGS(adl_arg_span(job->in), adl_arg_span(job->result),
+                                 ADL_INDICES_ARGS(job->desc.indices),
+                                 ADL_SEGMENT_ARGS(job->segments)));
 }
 
 static size_t count_groups(const adl_call *call, const reduce_job *job, reduce_shape shape) {

@@ -82,9 +82,10 @@ static void plan(adl_call *call, runs_job *job) {
     adl_define(&program, "SECOND_BYTES", job->second_key.size);
     adl_define(&program, "SECOND_INFINITY", job->second_key.infinity);
     adl_define(&program, "WITH_VALUES", job->kind == BY_KEY);
+    adl_define(&program, "WITH_RESULTS", job->kind != UNIQUE);
     adl_sweep_plan(
         call, &job->sweep, &program,
-        &(adl_sweep_needs){.kind = ADL_SWEEP_RUNS,
+        &(adl_sweep_needs){.kind = job->kind == BY_KEY ? ADL_SWEEP_RUN_VALUES : ADL_SWEEP_RUNS,
                            .kernel = "reduce_runs",
                            .count = job->keys.count,
                            .tally_size = adl_operand_size(&job->op, 1),

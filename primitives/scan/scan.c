@@ -6,7 +6,7 @@ typedef struct scan_job {
     adl_span in, out;
     adl_scan_desc desc;
     adl_operator op;
-    adl_segment_table segments;
+    adl_segments segments;
     adl_sweep sweep;
 } scan_job;
 
@@ -31,7 +31,7 @@ static void check(adl_call *call, scan_job *job) {
     if (in_place) adl_check_same_type(call, job->out, "out", job->in, "in");
     adl_check_same_count(call, job->out, "out", job->in, "in");
     job->segments =
-        adl_check_segment_table(call, job->desc.segments, job->desc.segment_length, job->in.count);
+        adl_segments_check(call, job->desc.segments, job->desc.segment_length, job->in.count);
     check_total(call, job);
     job->op = adl_check_operator(call, ADL_OPERATOR_FIELDS_OF(job->desc), job->in.type, "in",
                                  job->out.type, "out");
@@ -39,8 +39,7 @@ static void check(adl_call *call, scan_job *job) {
 
 static void plan(adl_call *call, scan_job *job) {
     if (job->segments.given) {
-        adl_plan_segments(call, &job->sweep, "scan_segments", &job->op, &job->segments,
-                          job->in.count);
+        adl_segments_plan(call, &job->segments, "scan_segments", &job->op, job->in.count);
         return;
     }
     adl_program program = adl_operator_program(&job->op, adl_scan_scan_cl);
@@ -58,8 +57,8 @@ static void launch(adl_call *call, const scan_job *job) {
     const adl_arg out = adl_arg_span(job->out);
     const adl_arg inclusive = adl_arg_u32((call->flags & ADL_INCLUSIVE) != 0);
     if (job->segments.given) {
-        adl_sweep_launch(call, &job->sweep,
-                         ADL_ARGS(in, out, inclusive, ADL_SEGMENT_ARGS(job->segments)));
+        adl_segments_launch(call, &job->segments,
+                            ADL_ARGS(in, out, inclusive, ADL_SEGMENT_ARGS(job->segments)));
     } else {
         adl_sweep_launch(call, &job->sweep,
                          ADL_ARGS(in, out, adl_arg_span(job->desc.total), inclusive));

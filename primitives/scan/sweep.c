@@ -21,10 +21,11 @@ typedef struct tile_shape {
 
 /* Beside each, the G elements a second that an H100 reaches on 2^28 U32s, where a copy has 368. */
 static const tile_shape nvidia_shapes[ADL_SWEEP_KIND_COUNT] = {
-    [ADL_SWEEP_SCAN] = {256, 156, 64},   /* 347 */
-    [ADL_SWEEP_SELECT] = {256, 156, 64}, /* 433, keeping half */
-    [ADL_SWEEP_RUNS] = {256, 156, 64},   /* 429, with lengths of about 8 */
-    [ADL_SWEEP_SEGMENTS] = {256, 92, 64} /* 140 in segments of 8, and 257 in those of 4,096 */
+    [ADL_SWEEP_SCAN] = {256, 156, 64},       /* 347 */
+    [ADL_SWEEP_SELECT] = {256, 156, 64},     /* 433, keeping half */
+    [ADL_SWEEP_RUNS] = {256, 156, 64},       /* 429, with lengths of about 8 */
+    [ADL_SWEEP_RUN_VALUES] = {256, 216, 80}, /* 274, in the same runs */
+    [ADL_SWEEP_SEGMENTS] = {128, 124, 56}    /* 140 in segments of 8, and 257 in those of 4,096 */
 };
 static const tile_shape gpu_shape = {256, 60};
 static const tile_shape cpu_shape = {1, 1 << 18};
@@ -117,11 +118,12 @@ static size_t board_words(const adl_sweep *sweep, size_t tally_size) {
 void adl_sweep_plan(adl_call *call, adl_sweep *sweep, adl_program *program,
                     const adl_sweep_needs *needs) {
     const size_t tile = shape_tile(call, program, needs);
+    const size_t steps = needs->count + needs->more_steps;
     *sweep = (adl_sweep){.looks_back = call->tuning.row == ADL_ROW_NVIDIA && !needs->whole_tally,
                          .count = needs->count,
-                         .tiles = adl_max(adl_ceil_div(needs->count, tile), 1)};
+                         .tiles = adl_max(adl_ceil_div(steps, tile), 1)};
     sweep->tallies_first = !sweep->looks_back && (sweep->tiles > 1 || needs->whole_tally);
-    program->wide |= adl_is_wide(needs->count);
+    program->wide = adl_is_wide(steps);
     adl_define(program, "LOOK_BACK", sweep->looks_back);
 
     sweep->step = adl_tally_kernel(call, program, needs->kernel);

@@ -10,6 +10,7 @@ typedef enum adl_sweep_kind {
     ADL_SWEEP_SCAN,
     ADL_SWEEP_SELECT,
     ADL_SWEEP_RUNS,
+    ADL_SWEEP_RUN_VALUES,
     ADL_SWEEP_SEGMENTS,
     ADL_SWEEP_KIND_COUNT
 } adl_sweep_kind;
@@ -20,6 +21,7 @@ typedef struct adl_sweep_needs {
     adl_sweep_kind kind;
     const char *kernel;
     size_t count;                           /* of elements, at most */
+    size_t more_steps;                      /* that its strips take, besides one for each element */
     size_t tally_size;                      /* no less than a tally_t */
     adl_type inputs[ADL_MAX_SWEEP_COLUMNS]; /* the columns that it loads; the rest are 0 */
     adl_type output;                        /* one that is not also an input's type, or 0 */
