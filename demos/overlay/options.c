@@ -2,6 +2,7 @@
 
 #include "digits.h"
 
+#include <ctype.h>
 #include <demos/parse.h>
 #include <getopt.h>
 #include <stdio.h>
@@ -101,10 +102,17 @@ static adl_status take_flag(int flag, const char *value, options *given) {
     return ADL_SUCCESS;
 }
 
+/* A value after the = may name a file, so it keeps its case. */
+static void lower_flag(char *word) {
+    if (!word || *word != '-') return;
+    for (; *word && *word != '='; word++) *word = (char)tolower((unsigned char)*word);
+}
+
 adl_status parse_options(int argc, char **argv, options *given) {
     *given = (options){.settings.key_bits = 32, .digit = SIZE_MAX};
     bool has_distribution = false;
     for (;;) {
+        lower_flag(argv[optind]);
         const char *word = argv[optind];
         int index = 0;
         const int flag = getopt_long(argc, argv, "+:h", FLAGS, &index);

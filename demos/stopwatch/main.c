@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 static bool complain(const char *message) {
@@ -39,9 +40,9 @@ static bool run_script(adl_stopwatch *stopwatch) {
 }
 
 static int answer_flag(const char *flag) {
-    if (strcmp(flag, "--version") == 0) {
+    if (strcasecmp(flag, "--version") == 0) {
         printf("adl-stopwatch %s\n", adl_version());
-    } else if (strcmp(flag, "--help") == 0 || strcmp(flag, "-h") == 0) {
+    } else if (strcasecmp(flag, "--help") == 0 || strcasecmp(flag, "-h") == 0) {
         puts("Usage: adl-stopwatch [--help] [--version]\n\n"
              "A stopwatch that reads one command a line, from a terminal or a pipe:");
         print_commands();

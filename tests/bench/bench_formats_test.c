@@ -112,6 +112,15 @@ static void compare_shows_only_what_the_noise_does_not_explain(void **state) {
     assert_null(strstr(changed.out, "CUB"));
 }
 
+static void opens_a_file_that_an_editor_has_marked(void **state) {
+    (void)state;
+    static char marked[1 << 14];
+    const int length = snprintf(marked, sizeof marked, "\xEF\xBB\xBF%s", text_of_file(VERSION_1));
+    write_file("marked.json", marked, (size_t)length);
+    assert_matches(run_process(COMMAND(BENCH, "compare", VERSION_1, "marked.json"), NULL).out,
+                   "8 within the noise");
+}
+
 static void refuses_files_that_it_cannot_read(void **state) {
     (void)state;
 #define REFUSED_FILE(words)                                                                        \
@@ -141,6 +150,7 @@ int main(void) {
         cmocka_unit_test(csv_keeps_text_as_text),
         cmocka_unit_test(plots_rate_against_size),
         cmocka_unit_test(compare_shows_only_what_the_noise_does_not_explain),
+        cmocka_unit_test(opens_a_file_that_an_editor_has_marked),
         cmocka_unit_test(refuses_files_that_it_cannot_read)};
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

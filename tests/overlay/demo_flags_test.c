@@ -33,7 +33,7 @@ static void prints_three_lines(void **state) {
     assert_runs(COMMAND("env", "-u", "SDL_VIDEODRIVER", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY",
                         DEMO, "--count=1", "--key-bits", "16"),
                 "^1 record, uniform, 16-bit");
-    assert_runs(COMMAND(DEMO, "--count", " 1e4", "--distribution", "ZIPF", "--key-bits", "4"),
+    assert_runs(COMMAND(DEMO, "--count", " 1e4", "--DISTRIBUTION", "ZIPF", "--key-bits", "4"),
                 "10000 records, zipf, 4-bit");
 }
 

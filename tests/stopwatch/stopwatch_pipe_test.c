@@ -103,7 +103,7 @@ static void answers_flags(void **state) {
     (void)state;
     assert_answers("help\n", "^  toggle .*  split \\[name\\] .*  save FILE .*  quit ");
     assert_matches(run_process(COMMAND(STOPWATCH, "--help"), NULL).out, "^Usage: .*  toggle ");
-    assert_matches(run_process(COMMAND(STOPWATCH, "--version"), NULL).out, adl_version());
+    assert_matches(run_process(COMMAND(STOPWATCH, "--Version"), NULL).out, adl_version());
     assert_command_refused(COMMAND(STOPWATCH, "--fast"), "--fast");
     assert_command_refused(COMMAND("sh", "-c", "printf 'l\\000a\\000' | \"$0\"", STOPWATCH),
                            "UTF-16");

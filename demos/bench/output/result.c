@@ -188,11 +188,24 @@ static adl_status check_document(const char *path, const json_t *document) {
     return ADL_SUCCESS;
 }
 
+/* Some editors save one. */
+static void skip_byte_order_mark(FILE *file) {
+    for (const char *mark = "\xEF\xBB\xBF"; *mark; mark++) {
+        const int byte = getc(file);
+        if (byte == (unsigned char)*mark) continue;
+        (void)ungetc(byte, file);
+        return;
+    }
+}
+
 adl_status document_load(const char *path, json_t **document) {
+    *document = NULL;
+    FILE *file = fopen(path, "rb");
+    if (!file) return adl_fail(ADL_E_ARGUMENT, "cannot read '%s': %s", path, strerror(errno));
+    skip_byte_order_mark(file);
     json_error_t error;
-    *document = json_load_file(path, 0, &error);
-    if (!*document && json_error_code(&error) == json_error_cannot_open_file)
-        return adl_fail(ADL_E_ARGUMENT, "cannot read '%s': %s", path, strerror(errno));
+    *document = json_loadf(file, 0, &error);
+    (void)fclose(file);
     if (!*document)
         return adl_fail(ADL_E_ARGUMENT, "'%s' is not JSON (line %d: %s); save with --format json",
                         path, error.line, error.text);
