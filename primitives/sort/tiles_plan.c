@@ -11,6 +11,7 @@ enum {
     MOST_REGISTERS = 255,
     MOST_RUNS = 1024,
     TINY_ITEMS = 8,
+    DRIVER_BYTES = 64, /* of local memory: NVIDIA adds a few to what a kernel declares */
     /* One work-group sorts this share of the input in about the time that all take for the lot. */
     LONGEST_SHARE = 192,
     /* Above this count launches hardly matter, and each pass gets its own line in a stopwatch. */
@@ -87,7 +88,8 @@ static void plan_survey(const planner *at) {
     const size_t counters = (size_t)at->job->key.size * RADIX;
     const size_t column_bytes = counters * sizeof(uint32_t);
     size_t columns = adl_min(32, (nvidia ? 128 << 10 : 16 << 10) / column_bytes);
-    while (columns > 1 && !adl_call_holds(call, columns * column_bytes)) columns /= 2;
+    while (columns > 1 && !adl_call_holds(call, columns * column_bytes + DRIVER_BYTES))
+        columns /= 2;
 
     const uint32_t threads = nvidia && call->info->max_group_size >= 1024 ? 1024 : RADIX;
     adl_program program = program_of(at, adl_sort_survey_cl, threads);
