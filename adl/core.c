@@ -10,29 +10,30 @@ const char *adl_version(void) {
     return VERSION(ADL_VERSION_MAJOR, ADL_VERSION_MINOR, ADL_VERSION_PATCH);
 }
 
+/* From ADL_U8 to ADL_F64. */
 static const struct {
     const char *name;
     size_t size;
-} scalars[] = {
-    [0] = {"unset", 0},       [ADL_U8] = {"u8", 1},   [ADL_I8] = {"i8", 1},
-    [ADL_U16] = {"u16", 2},   [ADL_I16] = {"i16", 2}, [ADL_F16] = {"f16", 2},
-    [ADL_BF16] = {"bf16", 2}, [ADL_U32] = {"u32", 4}, [ADL_I32] = {"i32", 4},
-    [ADL_F32] = {"f32", 4},   [ADL_U64] = {"u64", 8}, [ADL_I64] = {"i64", 8},
-    [ADL_F64] = {"f64", 8},
-};
+} numbers[] = {{"u8", 1},  {"i8", 1},  {"u16", 2}, {"i16", 2}, {"f16", 2}, {"bf16", 2},
+               {"u32", 4}, {"i32", 4}, {"f32", 4}, {"u64", 8}, {"i64", 8}, {"f64", 8}};
+
+static bool is_number(adl_type type) {
+    return type >= ADL_U8 && type <= ADL_F64;
+}
 
 adl_type adl_record(size_t bytes) {
     return ADL_RECORD(bytes);
 }
 
 size_t adl_type_size(adl_type type) {
-    if (type <= ADL_F64) return scalars[type].size;
+    if (is_number(type)) return numbers[type - ADL_U8].size;
     const uint32_t bytes = type - ADL_RECORD(0);
     return bytes <= ADL_MAX_RECORD_SIZE ? bytes : 0;
 }
 
 const char *adl_type_name(adl_type type) {
-    if (type <= ADL_F64) return scalars[type].name;
+    if (!type) return "unset";
+    if (is_number(type)) return numbers[type - ADL_U8].name;
     return adl_type_size(type) ? "record" : "invalid";
 }
 
@@ -46,11 +47,12 @@ adl_status adl_check_type(const char *call, adl_type type) {
 /* A larger struct_size is taken for garbage, and not followed. */
 enum { MAX_DESC_SIZE = 4096 };
 
-adl_status adl_desc_read(void *desc, size_t size, const void *given) {
+adl_status adl_desc_read(void *desc, size_t size, size_t first_size, const void *given) {
     if (!desc) return adl_fail_null(__func__, "desc");
     uint32_t given_size = 0;
     if (given) memcpy(&given_size, given, sizeof given_size);
-    if (given && (given_size == 0 || given_size % 4 != 0 || given_size > MAX_DESC_SIZE)) {
+    if (given && (given_size == 0 || given_size < first_size || given_size % 4 != 0 ||
+                  given_size > MAX_DESC_SIZE)) {
         return adl_fail(ADL_E_ARGUMENT,
                         "desc.struct_size is %u; make the desc with its macro, or set that field "
                         "to the desc's sizeof",
@@ -71,7 +73,7 @@ adl_status adl_desc_read(void *desc, size_t size, const void *given) {
 
 adl_status adl_read_flagged_desc(const char *call, void *desc, size_t size, const void *given,
                                  adl_flags allowed) {
-    const adl_status status = adl_desc_read(desc, size, given);
+    const adl_status status = adl_desc_read(desc, size, size, given);
     if (status) return adl_blame(call, status);
     adl_flags flags;
     memcpy(&flags, (const uint8_t *)desc + sizeof(uint32_t), sizeof flags);

@@ -63,3 +63,12 @@ foreach(file IN LISTS kernel_files)
   endif()
 endforeach()
 adl_embed_kernels(adl "${PROJECT_SOURCE_DIR}/kernels" ${programs})
+
+list(TRANSFORM kernel_files PREPEND kernels/)
+add_custom_command(
+  OUTPUT embedded/adl_kernel_names.c
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}/kernels"
+          -DOUTPUT=embedded/adl_kernel_names.c -P "${PROJECT_SOURCE_DIR}/cmake/KernelNames.cmake"
+  DEPENDS ${kernel_files} cmake/KernelNames.cmake
+  VERBATIM)
+target_sources(adl PRIVATE "${PROJECT_BINARY_DIR}/embedded/adl_kernel_names.c")

@@ -72,17 +72,18 @@ adl_status parse_count(const char *text, size_t *count) {
 }
 
 adl_status parse_type(const char *text, adl_type *type) {
+    /* From ADL_U8 to ADL_F64. */
     static const char *const other_names[][3] = {
-        [ADL_U8] = {"uint8", "uint8_t", "uchar"},     [ADL_I8] = {"int8", "int8_t", "char"},
-        [ADL_U16] = {"uint16", "uint16_t", "ushort"}, [ADL_I16] = {"int16", "int16_t", "short"},
-        [ADL_F16] = {"float16", "fp16", "half"},      [ADL_BF16] = {"bfloat16", "bfloat"},
-        [ADL_U32] = {"uint32", "uint32_t", "uint"},   [ADL_I32] = {"int32", "int32_t", "int"},
-        [ADL_F32] = {"float32", "fp32", "float"},     [ADL_U64] = {"uint64", "uint64_t", "ulong"},
-        [ADL_I64] = {"int64", "int64_t", "long"},     [ADL_F64] = {"float64", "fp64", "double"}};
+        {"uint8", "uint8_t", "uchar"},    {"int8", "int8_t", "char"},
+        {"uint16", "uint16_t", "ushort"}, {"int16", "int16_t", "short"},
+        {"float16", "fp16", "half"},      {"bfloat16", "bfloat"},
+        {"uint32", "uint32_t", "uint"},   {"int32", "int32_t", "int"},
+        {"float32", "fp32", "float"},     {"uint64", "uint64_t", "ulong"},
+        {"int64", "int64_t", "long"},     {"float64", "fp64", "double"}};
     for (adl_type each = ADL_U8; each <= ADL_F64; each++) {
         bool named = is_word(text, adl_type_name(each));
-        for (size_t i = 0; i < 3 && other_names[each][i]; i++)
-            named = named || is_word(text, other_names[each][i]);
+        for (size_t i = 0; i < 3 && other_names[each - ADL_U8][i]; i++)
+            named = named || is_word(text, other_names[each - ADL_U8][i]);
         if (named) {
             *type = each;
             return ADL_SUCCESS;

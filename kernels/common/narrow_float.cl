@@ -2,7 +2,9 @@
 #pragma once
 #include "common/base.cl"
 
-enum { F16_FRACTION_BITS = 10, BF16_FRACTION_BITS = 7, F16_REBIAS = (127 - 15) << 23 };
+#define F16_FRACTION_BITS 10
+#define BF16_FRACTION_BITS 7
+#define F16_REBIAS ((127 - 15) << 23)
 
 INLINE float widen_float(uint bits, uint fraction_bits) {
     if (fraction_bits == BF16_FRACTION_BITS) return as_float(bits << 16);

@@ -34,7 +34,7 @@ void adl_call_begin(adl_call *call, const char *name, adl_span lead, const char 
 }
 
 void adl_call_desc(adl_call *call, void *desc, size_t size, const void *given, adl_flags flags) {
-    if (adl_call_ok(call)) adl_call_keep(call, adl_desc_read(desc, size, given));
+    if (adl_call_ok(call)) adl_call_keep(call, adl_desc_read(desc, size, size, given));
     if (!adl_call_ok(call)) memset(desc, 0, size);
 
     common_desc common;
@@ -87,6 +87,18 @@ void adl_call_scratch(adl_call *call, adl_span *span, adl_type type, size_t coun
     call->pieces[call->piece_count++] = (adl_scratch_piece){span, count, type, 0};
 }
 
+/* A caller who lends the pool a buffer may have data in it too. */
+static void check_scratch(adl_call *call) {
+    for (size_t piece = 0; piece < call->piece_count && adl_call_ok(call); piece++) {
+        for (size_t i = 0; i < call->span_count; i++) {
+            if (!adl_spans_overlap(*call->pieces[piece].span, call->spans[i].span)) continue;
+            adl_call_refuse(
+                call, "%s overlaps the call's scratch; give adl_scratch_use a buffer of its own",
+                call->spans[i].name);
+        }
+    }
+}
+
 bool adl_call_reserve(adl_call *call) {
     if (!adl_call_ok(call)) return false;
     if (call->scratch_bytes) {
@@ -97,6 +109,7 @@ bool adl_call_reserve(adl_call *call) {
     call->in_job = adl_call_ok(call);
     if (call->in_job && call->piece_count) {
         adl_call_keep(call, adl_scratch_take(call->device, call->pieces, call->piece_count));
+        check_scratch(call);
     }
     return adl_call_ok(call) && !(call->flags & ADL_PREPARE);
 }

@@ -1,6 +1,7 @@
 #include "common/program.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Trials of local memory come in these steps, so that one serves kernels of about one size. */
@@ -70,7 +71,11 @@ static void check_group_size(adl_call *call, const adl_kernel_info *built, uint3
     call->misfit = true;
 }
 
-static void define_tuning(const adl_call *call, adl_program *program) {
+static bool caps_registers(const adl_call *call, const adl_program *program) {
+    return program->registers && call->info->compute_capability;
+}
+
+static void define_tuning(adl_call *call, adl_program *program) {
     static const char *const warps[ADL_WARP_COUNT] = {"WARP_PTX", "WARP_SUBGROUP", "WARP_LOCAL"};
     adl_define(program, "THREADS", program->threads);
     adl_define(program, "WIDE", program->wide);
@@ -78,6 +83,34 @@ static void define_tuning(const adl_call *call, adl_program *program) {
     adl_define(program, warps[call->tuning.warp], 1);
     adl_define(program, "WARP_SIZE", call->tuning.warp_size);
     adl_define(program, "COMPUTE_CAPABILITY", call->info->compute_capability);
+    if (caps_registers(call, program)) adl_define(program, "CAPPED_REGISTERS", 1);
+    if (program->defines_length == sizeof program->defines - 1) {
+        adl_call_fail(call, ADL_E_UNSUPPORTED, "a program has more defines than it can hold");
+    }
+}
+
+static adl_kernel *get_kernel(adl_call *call, const adl_program *program, const char *name) {
+    /* Some drivers print their warnings, and the library never prints. */
+    char options[40] = "-w";
+    if (caps_registers(call, program)) {
+        (void)snprintf(options, sizeof options, "-w -cl-nv-maxrregcount=%u", program->registers);
+    }
+    adl_kernel_desc *desc = ADL_KERNEL(.flags = ADL_STATIC_SOURCE, .name = name,
+                                       .source = program->source, .prelude = program->prelude.text,
+                                       .defines = program->defines, .options = options);
+    adl_prelude isolated = {0};
+    char full_name[64];
+    if (program->prelude.source) {
+        isolated = adl_prelude_isolate(call, &program->prelude, program->defines);
+        (void)snprintf(full_name, sizeof full_name, "%s%s",
+                       adl_prelude_prefix(&program->prelude, name), name);
+        desc->prelude = isolated.text;
+        desc->name = full_name;
+    }
+    adl_kernel *kernel = NULL;
+    if (adl_call_ok(call)) call->status = adl_kernel_get(call->device, desc, &kernel);
+    free(isolated.text);
+    return kernel;
 }
 
 static adl_step build(adl_call *call, const adl_program *program, const char *name) {
@@ -87,22 +120,9 @@ static adl_step build(adl_call *call, const adl_program *program, const char *na
 
     adl_program tuned = *program;
     define_tuning(call, &tuned);
-    if (tuned.defines_length + sizeof " CAPPED_REGISTERS=1" > sizeof tuned.defines) {
-        adl_call_fail(call, ADL_E_UNSUPPORTED, "%s has more defines than a program holds", name);
-        return step;
-    }
-    /* Some drivers print their warnings, and the library never prints. */
-    char options[40] = "-w";
-    if (program->registers && call->info->compute_capability) {
-        adl_define(&tuned, "CAPPED_REGISTERS", 1);
-        (void)snprintf(options, sizeof options, "-w -cl-nv-maxrregcount=%u", program->registers);
-    }
-    const adl_kernel_desc *desc =
-        ADL_KERNEL(.flags = ADL_STATIC_SOURCE, .name = name, .source = program->source,
-                   .prelude = program->prelude, .defines = tuned.defines, .options = options);
-    adl_call_keep(call, adl_kernel_get(call->device, desc, &step.kernel));
+    step.kernel = get_kernel(call, &tuned, name);
     if (!adl_call_ok(call)) {
-        call->misfit = call->status == ADL_E_BUILD && !program->prelude;
+        call->misfit = call->status == ADL_E_BUILD && !program->prelude.text;
         return step;
     }
     const adl_kernel_info *built = adl_kernel_describe(step.kernel);

@@ -3,14 +3,14 @@
 #define ADL_PRIMITIVES_PROGRAM_H
 
 #include "adl_kernels.h"
-#include "common/call.h"
+#include "common/prelude.h"
 
 #include <adl/kernel.h>
 
 /* A kernel file with its defines. All its kernels run in work-groups of one size. */
 typedef struct adl_program {
     const char *source;  /* one of adl_kernels.h */
-    const char *prelude; /* a caller's OpenCL C; with it, a failed build is the caller's to mend */
+    adl_prelude prelude; /* if it has text, a failed build is the caller's to mend */
     uint32_t threads;
     uint32_t registers;  /* the most for a work-item on NVIDIA; 0 leaves it to the compiler */
     size_t local_memory; /* about what it declares, if known: saves a build that cannot fit */

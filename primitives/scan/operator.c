@@ -86,9 +86,9 @@ void adl_operator_release(adl_operator *op) {
 }
 
 adl_program adl_operator_program(const adl_operator *op, const char *source) {
-    const adl_spelling in = adl_spell(op->in, "element");
-    const adl_spelling out = adl_spell(op->out, "element");
-    adl_program program = {.source = source, .prelude = op->prelude.text};
+    const adl_spelling in = adl_spell(op->in, "adl_element");
+    const adl_spelling out = adl_spell(op->out, "adl_element");
+    adl_program program = {.source = source, .prelude = op->prelude};
     adl_define_text(&program, "IN_TYPE", in.stored);
     adl_define_text(&program, "WIDEN_IN", in.widen);
     adl_define_text(&program, "VALUE_TYPE", out.worked_on);

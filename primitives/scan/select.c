@@ -99,9 +99,9 @@ static void compose_prelude(adl_call *call, select_job *job) {
 }
 
 static void define_predicate(adl_program *program, const select_job *job) {
-    const adl_spelling in = adl_spell(job->in.type, "element");
+    const adl_spelling in = adl_spell(job->in.type, "adl_element");
     const adl_spelling rule =
-        adl_spell(job->desc.parameter ? job->desc.parameter_type : ADL_U64, "parameter");
+        adl_spell(job->desc.parameter ? job->desc.parameter_type : ADL_U64, "adl_parameter");
     adl_define_text(program, "IN_TYPE", in.stored);
     adl_define_text(program, "WIDEN_IN", in.widen);
     adl_define_text(program, "RULE_TYPE", rule.stored);
@@ -110,7 +110,7 @@ static void define_predicate(adl_program *program, const select_job *job) {
 
 static void plan(adl_call *call, select_job *job) {
     const bool reads_in = job->desc.predicate || !job->writes_indices;
-    adl_program program = {.source = adl_scan_select_cl, .prelude = job->prelude.text};
+    adl_program program = {.source = adl_scan_select_cl, .prelude = job->prelude};
     adl_define(&program, "PARTITION", job->partition);
     if (job->writes_indices) {
         adl_define_text(&program, "INDEX_TYPE", adl_spell(job->out.type, NULL).stored);

@@ -106,7 +106,7 @@ static void check_array(adl_call *call, const void *array, size_t count, adl_typ
     } else if (count > PTRDIFF_MAX / size) {
         adl_call_refuse(call, "count is %zu, and no array holds that many elements of %zu bytes",
                         count, size);
-    } else if (!array && count) {
+    } else if (!array && count && !call->scratch_bytes && !(call->flags & ADL_PREPARE)) {
         adl_call_refuse(call, "array is NULL, but count is %zu", count);
     }
     const char *no_spans = "a host array is sorted by itself; use adl_sort for spans";

@@ -24,12 +24,20 @@ static void statuses_keep_their_published_values(void **state) {
 
 static void types_keep_their_published_values(void **state) {
     (void)state;
-    const char *names[] = {"unset", "u8",  "i8",  "u16", "i16", "f16", "bf16",
-                           "u32",   "i32", "f32", "u64", "i64", "f64", "invalid"};
+    const char *names[] = {"invalid", "u8",  "i8",  "u16", "i16", "f16", "bf16",
+                           "u32",     "i32", "f32", "u64", "i64", "f64", "invalid"};
     const size_t sizes[] = {0, 1, 1, 2, 2, 2, 2, 4, 4, 4, 8, 8, 8, 0};
-    for (adl_type type = 0; type < LENGTH_OF(names); type++) {
-        assert_string_equal(adl_type_name(type), names[type]);
-        assert_int_equal(adl_type_size(type), sizes[type]);
+    for (uint32_t i = 0; i < LENGTH_OF(names); i++) {
+        assert_string_equal(adl_type_name(1000000 + i), names[i]);
+        assert_int_equal(adl_type_size(1000000 + i), sizes[i]);
+    }
+    assert_string_equal(adl_type_name(0), "unset");
+}
+
+static void no_size_passes_for_a_type(void **state) {
+    (void)state;
+    for (uint32_t size = 0; size <= ADL_MAX_RECORD_SIZE; size++) {
+        assert_int_equal(adl_type_size(size), 0);
     }
 }
 
@@ -74,24 +82,50 @@ static void each_thread_has_its_own_error(void **state) {
 static void descs_of_other_versions_are_read(void **state) {
     (void)state;
     uint32_t desc[4] = {9, 9, 9, 9};
-    assert_ok(adl_desc_read(desc, sizeof desc, (uint32_t[]){8, 5}));
+    assert_ok(adl_desc_read(desc, sizeof desc, 8, (uint32_t[]){8, 5}));
     assert_memory_equal(desc, ((uint32_t[]){8, 5, 0, 0}), sizeof desc);
-    assert_ok(adl_desc_read(desc, sizeof desc, (uint32_t[]){24, 1, 2, 3, 0, 0}));
+    assert_ok(adl_desc_read(desc, sizeof desc, 8, (uint32_t[]){24, 1, 2, 3, 0, 0}));
     assert_memory_equal(desc + 1, ((uint32_t[]){1, 2, 3}), 12);
-    assert_refused(adl_desc_read(desc, sizeof desc, (uint32_t[]){24, 7, 7, 7, 0, 1}), "newer");
+    assert_refused(adl_desc_read(desc, sizeof desc, 8, (uint32_t[]){24, 7, 7, 7, 0, 1}), "newer");
     assert_int_equal(desc[1], 1);
-    assert_ok(adl_desc_read(desc, sizeof desc, NULL));
+    assert_ok(adl_desc_read(desc, sizeof desc, 8, NULL));
     assert_memory_equal(desc, ((uint32_t[4]){0}), sizeof desc);
 }
 
 static void a_desc_without_a_size_is_refused(void **state) {
     (void)state;
     uint32_t desc[4];
-    const uint32_t sizes[] = {0, 3, 0xA5A5A5A4};
+    const uint32_t sizes[] = {0, 3, 4, 0xA5A5A5A4};
     for (size_t i = 0; i < LENGTH_OF(sizes); i++) {
-        assert_refused(adl_desc_read(desc, sizeof desc, &sizes[i]), "struct_size");
+        assert_refused(adl_desc_read(desc, sizeof desc, 8, &sizes[i]), "struct_size");
     }
-    assert_refused(adl_desc_read(NULL, 8, NULL), "desc is NULL");
+    assert_refused(adl_desc_read(NULL, 8, 8, NULL), "desc is NULL");
+}
+
+/* The library gives adl_desc_read each desc's size as its first size too. A desc that grows must
+ * pass the figure here instead, or programs built before would be refused. */
+static void no_desc_has_grown(void **state) {
+    (void)state;
+    if (sizeof(void *) != 8) skip();
+#define FIRST_SIZE(type, size) assert_int_equal(sizeof(type), size)
+    FIRST_SIZE(adl_device_desc, 16);
+    FIRST_SIZE(adl_buffer_desc, 24);
+    FIRST_SIZE(adl_kernel_desc, 56);
+    FIRST_SIZE(adl_stopwatch_desc, 16);
+    FIRST_SIZE(adl_fill_desc, 48);
+    FIRST_SIZE(adl_sequence_desc, 48);
+    FIRST_SIZE(adl_gather_desc, 48);
+    FIRST_SIZE(adl_scatter_desc, 48);
+    FIRST_SIZE(adl_histogram_desc, 144);
+    FIRST_SIZE(adl_sort_desc, 200);
+    FIRST_SIZE(adl_top_k_desc, 96);
+    FIRST_SIZE(adl_merge_desc, 192);
+    FIRST_SIZE(adl_search_desc, 96);
+    FIRST_SIZE(adl_cell_table_desc, 64);
+    FIRST_SIZE(adl_scan_desc, 152);
+    FIRST_SIZE(adl_reduce_desc, 152);
+    FIRST_SIZE(adl_select_desc, 80);
+    FIRST_SIZE(adl_runs_desc, 160);
 }
 
 int main(void) {
@@ -99,10 +133,12 @@ int main(void) {
         cmocka_unit_test(version_is_the_headers),
         cmocka_unit_test(statuses_keep_their_published_values),
         cmocka_unit_test(types_keep_their_published_values),
+        cmocka_unit_test(no_size_passes_for_a_type),
         cmocka_unit_test(records_have_a_limit),
         cmocka_unit_test(a_long_error_can_quote_the_last),
         cmocka_unit_test(each_thread_has_its_own_error),
         cmocka_unit_test(descs_of_other_versions_are_read),
+        cmocka_unit_test(no_desc_has_grown),
         cmocka_unit_test(a_desc_without_a_size_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,7 +13,7 @@ target_link_libraries(${program} PRIVATE adl-test-shims PkgConfig::gmp)
 # The same, with its own copy of the primitives, which takes 64-bit indices at every size.
 file(GLOB_RECURSE primitives CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/primitives/*.c")
 add_executable(wide_paths_test paths_test.c ${primitives}
-               "$<FILTER:$<TARGET_OBJECTS:adl>,INCLUDE,embedded/adl_[a-z_]*_cl>")
+               "$<FILTER:$<TARGET_OBJECTS:adl>,INCLUDE,/embedded/adl_>")
 adl_as_test_program(wide_paths_test)
 add_dependencies(wide_paths_test adl)
 target_compile_definitions(wide_paths_test PRIVATE ADL_MOST_NARROW=0)
@@ -66,11 +66,16 @@ foreach(row IN ITEMS nvidia gpu cpu)
 endforeach()
 default_driver_test(local-memory.32 "ADL_TUNING=nvidia;ADL_TEST_LOCAL_KIB=32" paths_test)
 
-# What NVIDIA's smaller cards have, and so little that the row must give way.
-foreach(kib IN ITEMS 99 64 48 16)
-  default_driver_test(local-memory.${kib} "ADL_DEVICE=gpu;ADL_TEST_LOCAL_KIB=${kib}" paths_test)
+function(smaller_gpu_test kib)
+  default_driver_test(local-memory.${kib} "ADL_DEVICE=gpu;ADL_TEST_LOCAL_KIB=${kib};${ARGN}" paths_test)
   set_tests_properties(drivers.local-memory.${kib} PROPERTIES SKIP_REGULAR_EXPRESSION ADL_E_NO_DEVICE)
-endforeach()
+endfunction()
+
+# NVIDIA's smaller cards keep their row. With less still, it gives way.
+smaller_gpu_test(99 ADL_TUNING=nvidia)
+smaller_gpu_test(64 ADL_TUNING=nvidia)
+smaller_gpu_test(48 ADL_TUNING=nvidia)
+smaller_gpu_test(16)
 
 # Every program but the cpu row's own sort has a PTX path.
 list(FILTER programs EXCLUDE REGEX "^sort/cpu")

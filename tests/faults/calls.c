@@ -15,7 +15,8 @@ static const void *changed(const void *desc, desc_changes changes) {
     memcpy(&size, desc, sizeof size);
     memset(&copy, 0, sizeof copy);
     memcpy(&copy, desc, size);
-    copy.common.struct_size = changes.unsized ? 0 : size + changes.growth;
+    copy.common.struct_size =
+        changes.size || changes.unsized ? changes.size : size + changes.growth;
     copy.common.flags |= changes.flags;
     copy.common.scratch_bytes = changes.scratch_bytes;
     copy.common.count = changes.count;

@@ -30,6 +30,7 @@ typedef struct desc_changes {
     adl_span count;
     uint32_t growth;   /* of struct_size, as if from a newer header */
     uint8_t last_byte; /* of a desc that has grown */
+    uint32_t size;     /* in place of the true one, unless 0 */
     bool unsized;
 } desc_changes;
 

@@ -15,6 +15,8 @@ static struct {
 } fault;
 
 static atomic_long references;
+static size_t creations;
+static bool dropping_launches;
 
 void fail_call_after(size_t spared, cl_int error) {
     fault.spared = spared;
@@ -34,6 +36,14 @@ bool fault_followed_work(void) {
 
 long live_objects(void) {
     return references;
+}
+
+size_t created_objects(void) {
+    return creations;
+}
+
+void drop_launches(bool dropping) {
+    dropping_launches = dropping;
 }
 
 static bool strikes(const char *function) {
@@ -70,6 +80,7 @@ static cl_int count_event(cl_int error, const cl_event *event) {
 
 #define CREATE(type, function, parameters, ...)                                                    \
     type function parameters {                                                                     \
+        creations++;                                                                               \
         return strikes(#function) ? no_object(error)                                               \
                                   : counted(REAL(function)(__VA_ARGS__, error));                   \
     }
@@ -78,6 +89,7 @@ static cl_int count_event(cl_int error, const cl_event *event) {
 #define ENQUEUE(function, parameters, ...)                                                         \
     cl_int function parameters {                                                                   \
         if (strikes(#function)) return fault.error;                                                \
+        if (dropping_launches && strstr(#function, "NDRange")) return CL_SUCCESS;                  \
         return count_event(REAL(function)(__VA_ARGS__, wait_count, waits, event), event);          \
     }
 

@@ -20,4 +20,10 @@ bool fault_followed_work(void);
 /* References that the library has taken and not given back. */
 long live_objects(void);
 
+/* Buffers, kernels and queues that it has ever made. */
+size_t created_objects(void);
+
+/* While set, kernels are not launched, and the library is told that they were. */
+void drop_launches(bool dropping);
+
 #endif

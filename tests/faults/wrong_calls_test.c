@@ -64,6 +64,8 @@ static void refuse_bad_descs(const sample_call *call, const call_data *data) {
         const char *words;
     } descs[] = {
         {{.unsized = true}, "struct_size"},
+        {{.size = sizeof(void *)}, "struct_size"},
+        {{.size = sizeof(common_fields) - 4}, "struct_size"},
         {{.growth = 8, .last_byte = 1}, "desc"},
         {{.flags = ADL_PINNED}, "desc.flags"},
         {{.flags = 1U << 31}, "desc.flags"},
@@ -76,11 +78,27 @@ static void refuse_bad_descs(const sample_call *call, const call_data *data) {
     release_guarded(words);
 }
 
+/* Lends the pool a buffer that starts with one of the call's spans. */
+static void refuse_scratch_overlap(const sample_call *call, call_data data, size_t at) {
+    size_t bytes = 0;
+    assert_ran(call->make(data.spans, (desc_changes){.scratch_bytes = &bytes}));
+    if (!bytes) return;
+    const adl_span arena = guarded_span(ADL_U8, bytes + 32 * COUNT, 0, NULL);
+    data.spans[at].buffer = arena.buffer;
+    assert_ok(adl_scratch_use(test_device(), arena.buffer));
+    const adl_status status = call->make(data.spans, no_changes);
+    assert_ok(adl_scratch_use(test_device(), NULL));
+    assert_refused(status, "overlaps the call's scratch");
+    assert_non_null(strstr(adl_last_error(), call->arguments[at].name));
+    release_guarded(arena);
+}
+
 static void refuses_every_mistake(void **state) {
     const sample_call *call = *state;
     const call_data data = make_call_data(call, test_device(), COUNT);
     for (size_t i = 0; i < data.count; i++) {
         refuse_bad_spans(call, &data, i);
+        refuse_scratch_overlap(call, data, i);
         for (size_t other = 0; other < data.count; other++) {
             if (other != i && call->arguments[i].role == WRITTEN)
                 refuse_overlap(call, data, i, other);

@@ -1,6 +1,6 @@
 pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmp)
 
-# Every *_test.c here runs on each tuning row.
+# Every *_test.c here runs on each tuning row. On a CPU only the long form tries every type on each.
 file(GLOB tests CONFIGURE_DEPENDS *_test.c)
 foreach(test IN LISTS tests)
   adl_test_program(program "${test}")
@@ -8,5 +8,10 @@ foreach(test IN LISTS tests)
   foreach(row IN ITEMS nvidia gpu cpu)
     add_test(NAME ${program}.${row} COMMAND ${program})
     set_tests_properties(${program}.${row} PROPERTIES ENVIRONMENT ADL_TUNING=${row} LABELS ${row})
+    # A hundred builds of the sort would take PoCL a quarter of an hour.
+    add_test(NAME ${program}.${row}.long COMMAND ${program} sorts_every_combination)
+    set_tests_properties(${program}.${row}.long PROPERTIES
+      ENVIRONMENT "ADL_TUNING=${row};ADL_TEST_LONG=1" LABELS "drivers;long")
   endforeach()
 endforeach()
+target_compile_definitions(callers_text_test PRIVATE "KERNELS=\"${PROJECT_SOURCE_DIR}/kernels\"")

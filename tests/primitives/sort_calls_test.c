@@ -139,6 +139,10 @@ static void refuses_wrong_arrays(void **state) {
     void *array = at->elements;
     assert_refused(adl_sort_array(NULL, NULL, 5, ADL_U32, NULL), "adl_sort_array: array is NULL");
     assert_refused(adl_sort_array(NULL, array, COUNT, 0, NULL), "type is unset");
+    assert_refused(adl_sort_array(NULL, array, COUNT, sizeof(uint32_t), NULL), "type is invalid");
+    size_t bytes = 0;
+    assert_ran(adl_sort_array(NULL, NULL, 1 << 20, ADL_U32, ADL_SORT(.scratch_bytes = &bytes)));
+    assert_true(bytes >= sizeof(uint32_t) << 20);
     assert_refused(adl_sort_array(NULL, array, SIZE_MAX / 2, ADL_U32, NULL), "count is");
     assert_refused(adl_sort_array(NULL, array, 5, ADL_RECORD(12), NULL), "desc.key_type");
     assert_refused(adl_sort_array(NULL, array, COUNT, ADL_U32, ADL_SORT(.values = at->other)),

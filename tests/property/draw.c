@@ -31,7 +31,7 @@ const uint64_t *draw_limit(draws *dice, size_t count, uint64_t *limit) {
 }
 
 adl_type draw_number_type(draws *dice, adl_type usual) {
-    return dice->any_types ? ADL_U8 + (adl_type)draw_below(dice, ADL_F64) : usual;
+    return dice->any_types ? ADL_U8 + (adl_type)draw_below(dice, ADL_F64 - ADL_U8 + 1) : usual;
 }
 
 adl_type draw_integer_type(draws *dice, adl_type usual) {

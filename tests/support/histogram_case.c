@@ -17,9 +17,11 @@ typedef struct candidate {
 static histogram_case running;
 
 static unsigned fraction_width(adl_type type) {
-    static const unsigned widths[ADL_F64 + 1] = {
-        [ADL_F16] = 10, [ADL_BF16] = 7, [ADL_F32] = 23, [ADL_F64] = 52};
-    return widths[type];
+    return type == ADL_F16    ? 10
+           : type == ADL_BF16 ? 7
+           : type == ADL_F32  ? 23
+           : type == ADL_F64  ? 52
+                              : 0;
 }
 
 static bool is_signed_integer(adl_type type) {

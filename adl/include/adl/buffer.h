@@ -34,9 +34,10 @@ typedef struct adl_buffer_desc {
     adl_flags flags ADL_ZERO; /* ADL_PINNED */
     /* The first contents, copied before the call returns. */
     const void *data ADL_ZERO;
-    /* Your own memory, aligned to 16 bytes, for the buffer to lie over. A device that shares the
-     * host's memory uses it in place, best if it is aligned to a page. Touch it only between
-     * adl_map and adl_unmap, and keep it until the buffer is released and its work has finished. */
+    /* Your own memory, for the buffer to lie over, aligned to 16 bytes and to any type that your
+     * OpenCL C reads it as: a double4 needs 32. A device that shares the host's memory uses it in
+     * place, best if it is aligned to a page. Touch it only between adl_map and adl_unmap, and keep
+     * it until the buffer is released and its work has finished. */
     void *host_memory ADL_ZERO;
 } adl_buffer_desc;
 #define ADL_BUFFER(...) ADL_DESC(adl_buffer_desc, __VA_ARGS__)

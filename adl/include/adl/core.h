@@ -71,21 +71,22 @@ ADL_API const char *adl_last_error(void);
  * do. adl_last_error() may be among the arguments. */
 ADL_API adl_status adl_fail(adl_status status, const char *format, ...) ADL_PRINTF(2, 3);
 
-/* The type of an element. 0 is "unset". */
+/* The type of an element. 0 is "unset". The values lie above every element's size, so that a sizeof
+ * in a type's place is refused. */
 typedef uint32_t adl_type;
 enum {
-    ADL_U8 = 1,
-    ADL_I8 = 2,
-    ADL_U16 = 3,
-    ADL_I16 = 4,
-    ADL_F16 = 5,
-    ADL_BF16 = 6,
-    ADL_U32 = 7,
-    ADL_I32 = 8,
-    ADL_F32 = 9,
-    ADL_U64 = 10,
-    ADL_I64 = 11,
-    ADL_F64 = 12
+    ADL_U8 = 1000001,
+    ADL_I8 = 1000002,
+    ADL_U16 = 1000003,
+    ADL_I16 = 1000004,
+    ADL_F16 = 1000005,
+    ADL_BF16 = 1000006,
+    ADL_U32 = 1000007,
+    ADL_I32 = 1000008,
+    ADL_F32 = 1000009,
+    ADL_U64 = 1000010,
+    ADL_I64 = 1000011,
+    ADL_F64 = 1000012
 };
 
 /* A struct of 1 to ADL_MAX_RECORD_SIZE bytes. Every call refuses one of another size. */
@@ -114,9 +115,10 @@ enum {
 };
 
 /* Copies the desc at `given`, which may be NULL or from an older or newer header, into the `size`
- * bytes at `desc`, with zero for every field that it lacks. Refuses a desc whose struct_size is
- * unset, or that sets a field past `size`. For your own primitives, as for ours. */
-ADL_API adl_status adl_desc_read(void *desc, size_t size, const void *given);
+ * bytes at `desc`, with zero for every field that it lacks. Refuses a desc that sets a field past
+ * `size`, or whose struct_size is below `first_size`, the size that the desc was first released
+ * with. For your own primitives, as for ours. */
+ADL_API adl_status adl_desc_read(void *desc, size_t size, size_t first_size, const void *given);
 
 ADL_END_C
 

@@ -54,7 +54,8 @@ ADL_API adl_status adl_scratch_trim(adl_device *device);
 ADL_API adl_status adl_scratch_limit(adl_device *device, size_t bytes);
 
 /* Replaces the pool with a buffer of yours, which the device retains; NULL brings the pool back. A
- * job that needs more than the buffer holds is ADL_E_MEMORY. */
+ * job that needs more than the buffer holds is ADL_E_MEMORY. Any job may overwrite any of it, and a
+ * primitive refuses a span that overlaps its own scratch. */
 ADL_API adl_status adl_scratch_use(adl_device *device, adl_buffer *buffer);
 
 ADL_END_C

@@ -40,14 +40,27 @@ COMPARISON(compare_u64, uint64_t)
 COMPARISON(compare_i64, int64_t)
 COMPARISON(compare_f64, double)
 
+typedef int comparison(const void *, const void *);
+
+static comparison *comparison_of(adl_type type) {
+    switch (type) {
+    case ADL_U8: return compare_u8;
+    case ADL_I8: return compare_i8;
+    case ADL_U16: return compare_u16;
+    case ADL_I16: return compare_i16;
+    case ADL_U32: return compare_u32;
+    case ADL_I32: return compare_i32;
+    case ADL_F32: return compare_f32;
+    case ADL_U64: return compare_u64;
+    case ADL_I64: return compare_i64;
+    case ADL_F64: return compare_f64;
+    default: return NULL;
+    }
+}
+
 adl_status qsort_sort(call *work) {
-    static int (*const comparisons[])(const void *, const void *) = {
-        [ADL_U8] = compare_u8,   [ADL_I8] = compare_i8,   [ADL_U16] = compare_u16,
-        [ADL_I16] = compare_i16, [ADL_U32] = compare_u32, [ADL_I32] = compare_i32,
-        [ADL_F32] = compare_f32, [ADL_U64] = compare_u64, [ADL_I64] = compare_i64,
-        [ADL_F64] = compare_f64};
     const operand *keys = &work->at[INPUT];
-    if (work->at[VALUES].type || !comparisons[keys->type]) return lacks_types(work);
-    qsort(keys->address, keys->count, adl_type_size(keys->type), comparisons[keys->type]);
+    if (work->at[VALUES].type || !comparison_of(keys->type)) return lacks_types(work);
+    qsort(keys->address, keys->count, adl_type_size(keys->type), comparison_of(keys->type));
     return ADL_SUCCESS;
 }

@@ -21,7 +21,7 @@ enum {
 };
 
 /* Sets of types, a bit for each. */
-#define TYPE_BIT(type) (1U << (type))
+#define TYPE_BIT(type) (1U << ((type)-ADL_U8))
 #define INTEGER_TYPES                                                                              \
     (TYPE_BIT(ADL_U8) | TYPE_BIT(ADL_I8) | TYPE_BIT(ADL_U16) | TYPE_BIT(ADL_I16) |                 \
      TYPE_BIT(ADL_U32) | TYPE_BIT(ADL_I32) | TYPE_BIT(ADL_U64) | TYPE_BIT(ADL_I64))

@@ -6,9 +6,17 @@
 
 enum { WIDEST = 16, CPU_RUN = 2048, GPU_ITEMS_PER_UNIT = 1024 };
 
-static const char *const ELEMENT_NAMES[] = {
-    [ADL_U8] = "uchar", [ADL_I8] = "char", [ADL_U16] = "ushort", [ADL_I16] = "short",
-    [ADL_U32] = "uint", [ADL_I32] = "int", [ADL_F32] = "float"};
+static const char *element_name(adl_type type) {
+    switch (type) {
+    case ADL_U8: return "uchar";
+    case ADL_I8: return "char";
+    case ADL_U16: return "ushort";
+    case ADL_I16: return "short";
+    case ADL_U32: return "uint";
+    case ADL_I32: return "int";
+    default: return "float";
+    }
+}
 
 /* How a launch shares out the vectors; see vload.cl. */
 typedef struct loads {
@@ -34,7 +42,7 @@ static adl_status load_vectors(call *work) {
     const loads plan = plan_loads(work);
     if (!work->kernels[0])
         TRY(need_kernel(work, 0, adl_vload_cl, text_of("sum_lanes_%zu", plan.width).chars,
-                        text_of("ELEMENT=%s TO_BITS=%s", ELEMENT_NAMES[type],
+                        text_of("ELEMENT=%s TO_BITS=%s", element_name(type),
                                 type == ADL_F32 ? "as_uint" : "convert_uint")
                             .chars));
     work->bytes = (double)(plan.vectors * plan.width * adl_type_size(type)) * plan.passes;
@@ -91,7 +99,7 @@ static void run_vload(bench *run, const request *asked) {
                              : (size_t)device->compute_units * GPU_ITEMS_PER_UNIT;
     const problem task = {
         asked,
-        ELEMENT_NAMES[asked->type],
+        element_name(asked->type),
         level_of(device, bytes),
         bytes,
         true,

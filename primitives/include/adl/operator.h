@@ -11,8 +11,8 @@
  *   .identity  An expression for the element that changes nothing, on either side.
  *   .source    Declarations that those two use. For records it declares `element`, of the record's
  *              size; for numbers the library does.
- * A device builds each text once. If it does not compile, or declares a name that the library's
- * kernels do, the call is ADL_E_BUILD and carries the compiler's log.
+ * Its names and macros are its own, but for those that start with adl_ or come from an #include. A
+ * device builds each text once. If it does not compile, the call is ADL_E_BUILD, with the log.
  *
  *     ADL_SCAN(.combine = "a * b", .identity = "1")
  *     ADL_SCAN(.source = "typedef struct { float scale, shift; } element;",

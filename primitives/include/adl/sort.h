@@ -41,7 +41,8 @@ ADL_API adl_status adl_sort(adl_span keys, const adl_sort_desc *desc);
 ADL_API adl_status adl_argsort(adl_span keys, adl_span indices, const adl_sort_desc *desc);
 
 /* Sorts a host array and waits: qsort, with a type in place of the comparison. A NULL device means
- * adl_device_default. The desc's spans are refused.
+ * adl_device_default. The desc's spans are refused. To prepare, or to ask for .scratch_bytes,
+ * `array` may be NULL: that stands for one aligned to 16 bytes.
  *
  *     adl_sort_array(NULL, numbers, count, ADL_F32, NULL);
  */
