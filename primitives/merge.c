@@ -8,7 +8,7 @@
 static const struct {
     uint32_t threads, items;
 } shapes[ADL_ROW_COUNT] = {
-    [ADL_ROW_NVIDIA] = {256, 15}, /* 826; with u32 values, 1,577 */
+    [ADL_ROW_NVIDIA] = {256, 15}, /* 778 */
     [ADL_ROW_GPU] = {256, 15},
     [ADL_ROW_CPU] = {1, 1023},
 };

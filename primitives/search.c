@@ -4,7 +4,7 @@
 #include "common/flat.h"
 #include "common/key.h"
 
-/* On an H100, 2^24 needles in as many u32 keys take 247 us in order, and 2,390 at random. */
+/* A GPU has work-items enough: more searches at once only push each other's keys out of cache. */
 static const uint32_t searches_in_flight[ADL_ROW_COUNT] = {1, 1, 8};
 
 static adl_flat_step plan(adl_call *call, const adl_key *key, size_t count, const char *name) {

@@ -23,9 +23,9 @@ typedef struct tile_shape {
 static const tile_shape nvidia_shapes[ADL_SWEEP_KIND_COUNT] = {
     [ADL_SWEEP_SCAN] = {256, 156, 64},       /* 347 */
     [ADL_SWEEP_SELECT] = {256, 156, 64},     /* 433, keeping half */
-    [ADL_SWEEP_RUNS] = {256, 156, 64},       /* 429, with lengths of about 8 */
-    [ADL_SWEEP_RUN_VALUES] = {256, 216, 80}, /* 274, in the same runs */
-    [ADL_SWEEP_SEGMENTS] = {128, 124, 56}    /* 140 in segments of 8, and 257 in those of 4,096 */
+    [ADL_SWEEP_RUNS] = {256, 156, 64},       /* 431, with lengths of about 8 */
+    [ADL_SWEEP_RUN_VALUES] = {256, 216, 80}, /* 273, in the same runs */
+    [ADL_SWEEP_SEGMENTS] = {128, 124, 56}    /* on 2^26: 275 to scan segments of 32 */
 };
 static const tile_shape gpu_shape = {256, 60};
 static const tile_shape cpu_shape = {1, 1 << 18};
@@ -43,7 +43,8 @@ void adl_check_result_count(adl_call *call, adl_span span, const char *name, siz
 adl_step adl_tally_kernel(adl_call *call, const adl_program *program, const char *name) {
     const adl_step step = adl_call_kernel(call, program, name);
     /* llvmpipe can get structs wrong that it keeps in private memory: a caller's, on any row. */
-    if (adl_call_ok(call) && call->tuning.short_loops && (step.threads > 1 || program->prelude) &&
+    if (adl_call_ok(call) && call->tuning.short_loops &&
+        (step.threads > 1 || program->prelude.text) &&
         adl_kernel_describe(step.kernel)->private_memory) {
         adl_call_fail(call, ADL_E_UNSUPPORTED,
                       "%s keeps structs in private memory, which this driver can miscompile", name);

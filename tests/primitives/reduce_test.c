@@ -110,6 +110,9 @@ static void reduces_segments(void **state) {
             check_reduce((reduce_case){u8_max, SOME_TILES + 1, ADL_U32, .cut = cut});
         }
     }
+    check_reduce((reduce_case){u32_sum, MANY_TILES, .cut = HUGE_SEGMENTS});
+    /* The limit leaves whole tiles of empty segments. */
+    check_reduce((reduce_case){u32_sum, SOME_TILES, .limit = 9, .cut = TINY_SEGMENTS});
     const size_t lengths[] = {1, 32, 3840, 100003, SIZE_MAX};
     for (size_t i = 0; i < LENGTH_OF(lengths); i++) {
         check_reduce((reduce_case){u32_sum, i ? SOME_TILES : 0, .cut = EVEN_SEGMENTS,

@@ -75,6 +75,9 @@ static void scans_segments(void **state) {
             check_scan((scan_case){small_maps, SOME_TILES + 1, ADL_INCLUSIVE, true, .cut = cut});
         }
     }
+    check_scan((scan_case){u32_sum, MANY_TILES, .cut = HUGE_SEGMENTS});
+    /* The limit leaves whole tiles of empty segments. */
+    check_scan((scan_case){u32_sum, SOME_TILES, .limit = 9, .cut = TINY_SEGMENTS});
     const size_t lengths[] = {1, 32, 3840, 100003, SIZE_MAX};
     for (size_t i = 0; i < LENGTH_OF(lengths); i++) {
         check_scan(

@@ -263,7 +263,9 @@ static void sorts_nothing_and_one(void **state) {
     }
 }
 
-int main(void) {
+/* The argument is a pattern for tests to leave out. */
+int main(int count, char **words) {
+    if (count > 1) cmocka_set_skip_filter(words[1]);
     const struct CMUnitTest tests[] = {
         sort_test(sorts_every_key_type),
         sort_test(sorts_every_combination),

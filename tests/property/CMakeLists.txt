@@ -10,3 +10,9 @@ foreach(program IN ITEMS property_test sort_threads_test)
     set_tests_properties(${program}.${row} PROPERTIES ENVIRONMENT ADL_TUNING=${row} LABELS property)
   endforeach()
 endforeach()
+
+foreach(row IN ITEMS nvidia gpu cpu)
+  add_test(NAME property_test.${row}.long COMMAND property_test --any-types)
+  set_tests_properties(property_test.${row}.long PROPERTIES
+    ENVIRONMENT ADL_TUNING=${row} LABELS "drivers;long")
+endforeach()

@@ -23,7 +23,8 @@ typedef struct adl_scan_desc {
 /* Sets out[i] to in[0] to in[i - 1] combined, and so out[0] to the identity; with ADL_INCLUSIVE, to
  * in[0] to in[i] combined. The spans are of one length, and may be one and the same: in place.
  *
- * Scratch: under 1% of the spans for numbers and 7% for records, plus 4 KiB; more on llvmpipe.
+ * Scratch: under 1% of the spans for numbers and 7% for records, plus 4 KiB; more on llvmpipe. A
+ * segment counts as one more element.
  *
  *     adl_scan(adl_all(sizes), adl_all(offsets), ADL_SCAN(.total = adl_all(bytes)));
  *     adl_scan(adl_all(in), adl_all(out), ADL_SCAN(.op = ADL_MAX, .flags = ADL_INCLUSIVE));
