@@ -17,6 +17,7 @@ add_executable(wide_paths_test paths_test.c ${primitives}
 adl_as_test_program(wide_paths_test)
 add_dependencies(wide_paths_test adl)
 target_compile_definitions(wide_paths_test PRIVATE ADL_MOST_NARROW=0)
+set_target_properties(wide_paths_test PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # linted once is enough
 target_include_directories(wide_paths_test PRIVATE $<TARGET_PROPERTY:adl,INCLUDE_DIRECTORIES>)
 target_link_libraries(wide_paths_test PRIVATE adl-test-shims PkgConfig::gmp)
 
