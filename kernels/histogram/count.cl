@@ -128,6 +128,18 @@ INLINE void prefetch_samples(sample_chunk chunk, uint first, size_t i) {
 INLINE void tally_targets(const counter *counter, sample_chunk chunk, uint first, uint length,
                           uint *targets) {
 #if OWNED
+    /* The shorter the loop, the more counts are on their way from memory at once. */
+    uint farthest = 0;
+    for (size_t i = 0; i < length; i++) farthest = max(farthest, targets[i] - counter->first_slot);
+    if (farthest < counter->slot_count) {
+        FOUR_BY_FOUR
+        for (size_t i = 0; i < length; i++) {
+            prefetch_samples(chunk, first, i);
+            spill(counter, targets[i], amount_at(chunk, first + i));
+        }
+        return;
+    }
+
     /* Moving the group's own slots to the front takes no branch that could be mispredicted. */
     sum_t amounts[ITEMS];
     size_t own = 0;
@@ -276,7 +288,10 @@ KERNEL void count_samples(SPAN(const uchar, samples), key_order order, LENGTH_PA
     const sample_chunk samples = {samples_base, samples_first, order, START(weights)};
 
 #if OWNED
-    if (chunk) counter.counts.words = START(twin);
+    if (chunk) {
+        counter.counts.words = START(twin);
+        for (size_t i = 0; i < counter.slot_count; i++) START(twin)[counter.first_slot + i] = 0;
+    }
     for (uint i = chunk; i < layout.chunks; i += 1 + PRESENT(twin))
         count_chunk(&counter, chunk_at(samples, i, LENGTH, layout));
 #else

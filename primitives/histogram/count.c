@@ -181,7 +181,6 @@ void adl_plan_histogram(adl_call *call, const adl_histogram_job *job, adl_histog
 void adl_launch_histogram(adl_call *call, const adl_histogram_job *job,
                           const adl_histogram_plan *plan) {
     if (!job->accumulates) adl_launch_clear(call, plan->clear, job->counts, ADL_ABSENT);
-    if (plan->twin.count) adl_launch_clear(call, plan->clear, plan->twin, ADL_ABSENT);
     adl_launch_thresholds(call, &job->bins, &plan->bins);
     adl_call_launch(
         call, plan->count, plan->groups,
