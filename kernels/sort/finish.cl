@@ -59,7 +59,7 @@ KERNEL void sort_finish(ARRAY(from), ARRAY(to), key_order order, WORKSPACE, sort
         prefetch_piece(from, wanted);
         /* Barriers in a branch would cost PoCL more time to compile than they save. */
         if (ON_CPU || tile.count) {
-            sort_short(&space.sorter, &tile, &held, to, extent.start + skip);
+            sort_short(&space.sorter, &tile, &held, to, extent.start + skip, false);
         } else {
             local_barrier();
         }

@@ -65,6 +65,15 @@ INLINE void load_whole(held_elements *held, sort_array from, uint count) {
     }
 }
 
+INLINE void store_whole(const held_elements *held, sort_array to, uint count) {
+    to = array_from(to, first_held());
+    FOR_ITEMS (i) {
+        if (i * WARP_SIZE >= elements_left(count)) continue;
+        to.keys[i * WARP_SIZE] = held->keys[i];
+        if (HAS_VALUES) to.values[i * WARP_SIZE] = held->values[i];
+    }
+}
+
 /* Stores that cover part of a 32-byte sector are slow, so each warp gets an aligned piece of a tile
  * that goes to `target`. This work-item's positions are this one, and every THREADS from there. It
  * may be negative. */

@@ -8,7 +8,7 @@
 
 /* With more keys than this in a bin, spreading them again pays. */
 #define UNEVEN_BIN 28
-#define MOST_SPREADS 2
+#define MOST_SPREADS 3
 
 /* And with more than these, merging does: for exact tags, and for those that can tie. */
 #define EXACT_CROWD 96
@@ -21,7 +21,7 @@
 
 typedef struct {
     bin_space bins;
-    ordinal_t least[WARPS], greatest[WARPS];
+    ordinal_t least[WARPS], greatest[WARPS], gap[WARPS];
 } short_space;
 
 INLINE ordinal_t warp_max_ordinal(local warp_space *space, ordinal_t ordinal) {
@@ -30,6 +30,23 @@ INLINE ordinal_t warp_max_ordinal(local warp_space *space, ordinal_t ordinal) {
     return upsample(high, warp_max(space, ordinal >> 32 == high ? (uint)ordinal : 0));
 #else
     return warp_max(space, ordinal);
+#endif
+}
+
+/* A group finds its greatest ordinal in two steps, with a barrier between. */
+INLINE void post_greatest(local short_space *space, local ordinal_t *of_warps, ordinal_t own) {
+    own = warp_max_ordinal(&space->bins.group.warp, own);
+    if (lane_id() == 0) of_warps[warp_id()] = own;
+}
+
+INLINE ordinal_t greatest_posted(local const ordinal_t *of_warps) {
+#if defined(WARP_LOCAL) || WARPS > WARP_SIZE
+    ordinal_t greatest = 0;
+    UNROLL
+    for (uint warp = 0; warp < WARPS; warp++) greatest = max(greatest, of_warps[warp]);
+    return greatest;
+#else
+    return warp_max_ordinal(0, of_warps[lane_id() % WARPS]);
 #endif
 }
 
@@ -43,25 +60,11 @@ INLINE key_range find_range(local short_space *space, ordinal_t *ordinals, uint 
             greatest = max(greatest, ordinals[i]);
         }
     }
-    least = ~warp_max_ordinal(&space->bins.group.warp, ~least);
-    greatest = warp_max_ordinal(&space->bins.group.warp, greatest);
-    if (lane_id() == 0) {
-        space->least[warp_id()] = least;
-        space->greatest[warp_id()] = greatest;
-    }
+    post_greatest(space, space->least, ~least);
+    post_greatest(space, space->greatest, greatest);
     global_barrier();
-
-#if defined(WARP_LOCAL) || WARPS > WARP_SIZE
-    UNROLL
-    for (uint warp = 0; warp < WARPS; warp++) {
-        least = min(least, space->least[warp]);
-        greatest = max(greatest, space->greatest[warp]);
-    }
-#else
-    least = ~warp_max_ordinal(0, ~space->least[lane_id() % WARPS]);
-    greatest = warp_max_ordinal(0, space->greatest[lane_id() % WARPS]);
-#endif
-    const key_range range = {least, greatest - least};
+    least = ~greatest_posted(space->least);
+    const key_range range = {least, greatest_posted(space->greatest) - least};
     return range;
 }
 
@@ -73,6 +76,22 @@ INLINE void stage_tile(local short_space *space, tagged_tile *tile, ordinal_t *o
     choose_tags(tile, find_range(space, ordinals, tile->count));
 }
 
+/* Floats of both signs leave most of their range empty: the exponents below their least magnitude.
+ * This takes that gap out of the ordinals, which then fill the bins more evenly, and tie less. */
+INLINE void close_gap(local short_space *space, tagged_tile *tile, ordinal_t *ordinals) {
+    const ordinal_t zero = (ordinal_t)(tile->order.infinity ^ tile->order.flip);
+    const bool has_gap = tile->range.least < zero && zero - tile->range.least < tile->range.span;
+    if (!ON_CPU && !has_gap) return;
+    ordinal_t gap = ~(ordinal_t)0;
+    FOR_ITEMS (i) gap = min(gap, max(ordinals[i], zero) - min(ordinals[i], zero) - 1);
+    post_greatest(space, space->gap, first_held() < tile->count ? ~gap : 0);
+    local_barrier();
+    gap = has_gap ? ~greatest_posted(space->gap) : 0;
+    FOR_ITEMS (i) ordinals[i] += ordinals[i] < zero ? gap : ordinals[i] > zero ? -gap : 0;
+    const key_range closed = {tile->range.least + gap, tile->range.span - 2 * gap};
+    choose_tags(tile, closed);
+}
+
 /* Returns true if ties are left to break. */
 INLINE bool order_tags(local short_space *space, tagged_tile *tile, const ordinal_t *ordinals) {
     uint tags[ITEMS] = {0}, spots[ITEMS] = {0}, fullest;
@@ -82,10 +101,12 @@ INLINE bool order_tags(local short_space *space, tagged_tile *tile, const ordina
         FOR_PADDING (i, tile->count) tags[i] = UINT_MAX;
     }
     const uint crowd = tile->dropped_bits ? TYING_CROWD : EXACT_CROWD;
+    /* A bin with much of the tile likely holds equal keys, which only their origins can part. */
+    const uint hopeless = tile->origin_bits && !tile->dropped_bits ? TILE : tile->count / 4;
 #pragma unroll 1
     for (int spreads = tile->dropped_bits ? TYING_CROWD > 0 : MOST_SPREADS;; spreads--) {
         fullest = count_bins(&space->bins, spots, tile->count);
-        if (fullest <= UNEVEN_BIN || fullest > tile->count / 4 || spreads == 0) break;
+        if (fullest <= UNEVEN_BIN || fullest > hopeless || spreads == 0) break;
         spread_evenly(&space->bins, spots, tile->count);
     }
     tile->merged = fullest > crowd;
@@ -95,15 +116,24 @@ INLINE bool order_tags(local short_space *space, tagged_tile *tile, const ordina
     return !tile->merged && tile->dropped_bits;
 }
 
-/* Sorts the held elements into `to`, from `target` on. They may have come from there. */
+/* Sorts the held elements into `to`, from `target` on. They may have come from there.
+ * `has_all_keys` is for a whole input or segment, which spans zero far more often than a bucket. */
 INLINE void sort_short(local short_space *space, tagged_tile *tile, const held_elements *held,
-                       sort_array to, index_t target) {
+                       sort_array to, index_t target, const bool has_all_keys) {
     ordinal_t ordinals[ITEMS];
     stage_tile(space, tile, ordinals, held);
-    if (order_tags(space, tile, ordinals)) {
-        store_in_tag_order(tile, to, target, true);
-    } else {
-        store_in_tag_order(tile, to, target, false);
+    /* Equal keys are in order already. Bare ones seldom come here, since they are not read. */
+    if (!BARE_KEYS && tile->range.span == 0) {
+        store_whole(held, array_from(to, target), tile->count);
+        tile->count = 0;
+    }
+    if (KEY_IS_FLOAT && has_all_keys) close_gap(space, tile, ordinals);
+    if (ON_CPU || tile->count) {
+        if (order_tags(space, tile, ordinals)) {
+            store_in_tag_order(tile, to, target, true);
+        } else {
+            store_in_tag_order(tile, to, target, false);
+        }
     }
     local_barrier();
 }

@@ -19,6 +19,6 @@ KERNEL void sort_whole(ARRAY(from), ARRAY(to), key_order order, WORKSPACE, LENGT
         tagged_tile tile = {&staged, &tags, segment.length, order};
         held_elements held;
         load_whole(&held, array_from(from, segment.start), tile.count);
-        sort_short(&space, &tile, &held, to, segment.start);
+        sort_short(&space, &tile, &held, to, segment.start, true);
     }
 }

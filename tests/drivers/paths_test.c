@@ -72,6 +72,17 @@ static void sorts_in_one_launch(void **state) {
 static void sorts_crowded_keys(void **state) {
     (void)state;
     assert_sorts_through("sort_whole", 1, pairs(ONE_TILE, SHAPE_HEAVY));
+    assert_sorts_through("sort_whole", 1, pairs(ONE_TILE, SHAPE_EQUAL));
+}
+
+static void sorts_floats_of_both_signs(void **state) {
+    (void)state;
+    sort_case test = pairs(ONE_TILE, SHAPE_FEW);
+    test.keys.type = ADL_F32;
+    assert_sorts_through("sort_whole", 1, test);
+    test.keys.shape = SHAPE_UNIFORM;
+    test.keys.flags = ADL_DESCENDING;
+    assert_sorts_through("sort_whole", 1, test);
 }
 
 static void sorts_by_a_linear_map(void **state) {
@@ -290,6 +301,7 @@ int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         path_test(sorts_in_one_launch),
         path_test(sorts_crowded_keys),
+        path_test(sorts_floats_of_both_signs),
         path_test(sorts_by_a_linear_map),
         path_test(sorts_by_splitters),
         path_test(sorts_by_a_digit_for_each_key),
