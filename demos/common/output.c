@@ -122,7 +122,7 @@ adl_status draft_open(draft *file, const char *path) {
     snprintf(process, sizeof process, ".%ld", (long)getpid());
     file->target = resolve(path);
     file->name = joined(file->target, process, ".part");
-    file->stream = file->name ? fopen(file->name, "wbx") : NULL;
+    file->stream = file->name ? fopen(file->name, "w+bx") : NULL;
     if (file->stream) {
         if (replaces) (void)chmod(file->name, old.st_mode & 0777);
         return ADL_SUCCESS;

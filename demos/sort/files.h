@@ -8,7 +8,10 @@
  */
 bool read_at(int file, size_t offset, void *bytes, size_t size);
 
-/* Writes at the file's position. */
+/* Writes at the file's position: on several threads, if the file is open for reading too. */
 bool write_all(int file, const void *bytes, size_t size);
+
+/* A hint, which does the slowest part of writing that many bytes ahead of time. */
+void reserve_room(int file, size_t size);
 
 #endif

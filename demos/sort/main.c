@@ -19,25 +19,25 @@ static void drop_start(batch *items, size_t size) {
 typedef struct first_read {
     input *source;
     batch *items;
+    size_t size; /* as far as it is known */
     adl_status status;
 } first_read;
 
-/* Opening a GPU takes about as long as reading gigabytes. Its failure shows again at the sort. */
-static void read_or_open_device(void *context, size_t index) {
+/* Opening a GPU takes about as long as reading gigabytes, and so does finding room for them in the
+ * output. A failure of either shows again later. */
+static void read_or_prepare(void *context, size_t index) {
     first_read *job = context;
     adl_device *device = NULL;
-    if (index == 0)
-        job->status = read_input(job->source, job->items, 0, job->items->limit);
-    else
-        (void)adl_device_default(&device);
+    if (index == 0) job->status = read_input(job->source, job->items, 0, job->items->limit);
+    if (index == 1) (void)adl_device_default(&device);
+    if (index == 2 && !job->items->form->is_unique) prepare_output(job->size);
 }
 
 static adl_status read_first_batch(input *source, batch *items) {
     TRY(read_input(source, items, 0, smaller(items->limit, SAMPLE_SIZE)));
     TRY(estimate_limit(items, items->size));
-    first_read job = {source, items};
-    adl_run_threads(read_or_open_device, &job,
-                    smaller(source->known_size, items->limit) < LEAST_FOR_DEVICE ? 1 : 2);
+    first_read job = {source, items, smaller(source->known_size, items->limit)};
+    adl_run_threads(read_or_prepare, &job, job.size < LEAST_FOR_DEVICE ? 1 : 3);
     return job.status;
 }
 

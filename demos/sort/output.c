@@ -81,6 +81,11 @@ static adl_status open_output(void) {
     return status;
 }
 
+void prepare_output(size_t size) {
+    if (output_path && !is_written_directly(output_path) && open_output() == ADL_SUCCESS)
+        reserve_room(fileno(output.stream), size);
+}
+
 adl_status write_output(const uint8_t *bytes, size_t size) {
     TRY(open_output());
     const int file = output_path ? fileno(output.stream) : STDOUT_FILENO;

@@ -14,6 +14,9 @@ adl_status create_temporary(const char *folder, int *file);
 /* `path` is NULL for standard output. Finds out whether it can be written, and leaves it alone. */
 adl_status choose_output(const char *path);
 
+/* A hint: at least this many bytes will be written. */
+void prepare_output(size_t size);
+
 adl_status write_output(const uint8_t *bytes, size_t size);
 
 /* Keeps the output if `status` is a success. Returns the first failure. */

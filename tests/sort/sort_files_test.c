@@ -108,6 +108,17 @@ static void replaces_an_input(void **state) {
                        "{ echo first; cat expected; echo last; cat expected; } | cmp - got"));
 }
 
+/* Several threads write it, into room that was set aside while it was read. */
+static void writes_a_large_file_as_it_does_a_pipe(void **state) {
+    (void)state;
+    write_lines("in", 9000, 4000, AWKWARD);
+    assert_quiet(shell("sort in >expected; adl_sort -o got in; cmp expected got;"
+                       "adl_sort -S 12M -o got in; cmp expected got; sort -u in >once;"
+                       "adl_sort -u -o got in in; cmp once got; rm got;"
+                       "{ echo first; adl_sort in; echo last; } 1<>got;"
+                       "{ echo first; cat expected; echo last; } | cmp - got"));
+}
+
 /* With `is_unique`, the keys' bits must be equal where their values are. */
 static void assert_sorts_elements(test_keys keys, const char *options, bool is_unique) {
     const size_t size = adl_type_size(keys.type),
@@ -177,6 +188,7 @@ int main(void) {
                                        folder_test(sorts_lines_longer_than_its_memory),
                                        folder_test(checks_the_order_as_sort_does),
                                        folder_test(replaces_an_input),
+                                       folder_test(writes_a_large_file_as_it_does_a_pipe),
                                        folder_test(sorts_numbers),
                                        folder_test(sorts_records_stably),
                                        folder_test(sorts_the_sort_benchmarks_records)};

@@ -101,6 +101,14 @@ static void a_full_disk_changes_nothing(void **state) {
     assert_trouble("adl_sort -S 64K -o /dev/full in", "No space left");
 }
 
+static void a_full_disk_changes_nothing_of_a_large_file(void **state) {
+    (void)state;
+    write_lines("in", 9000, 4000, "\0abcdefgh");
+    assert_quiet(shell("echo old >out; cp in copy"));
+    assert_trouble("ulimit -f 8000; adl_sort -o out in", "cannot write 'out': File too large");
+    assert_trouble("ulimit -f 20000; adl_sort -S 12M -o in in", "cannot write a temporary file");
+}
+
 static bool has_draft(void) {
     glob_t found;
     const bool is_there = glob("out.*", 0, NULL, &found) == 0;
@@ -175,6 +183,7 @@ int main(void) {
         folder_test(reads_sizes_as_sort_and_people_write_them),
         folder_test(a_file_that_ends_inside_a_record_changes_nothing),
         folder_test(a_full_disk_changes_nothing),
+        folder_test(a_full_disk_changes_nothing_of_a_large_file),
         folder_test(ctrl_c_while_writing_changes_nothing),
         folder_test(shows_progress_only_to_a_terminal)};
     return cmocka_run_group_tests(tests, NULL, NULL);
