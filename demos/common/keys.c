@@ -48,6 +48,7 @@ static inline uint64_t patterned_bits(const generator *g, size_t index, uint64_t
         const uint64_t crowd = pick(random_word(random, 1), (g->total - 1) / n + 1);
         return random_word(g->common, crowd) << width / 2 | offset;
     }
+    case KEYS_RUNS: return random_word(g->common, index / n);
     case KEYS_EQUAL: return g->common;
     default: return real_bits(g, index, random);
     }

@@ -1,32 +1,49 @@
 /* After the finish: merges the sorted tiles of the few buckets that came out longer than one. */
 #include "sort/order.cl" /* so that one build serves both */
 
-/* How many of `count` sorted keys are less than `ordinal`, or `or_equal`. */
-INLINE index_t count_before(global const element_t *keys, index_t count, ordinal_t ordinal,
-                            bool or_equal, key_order order) {
-    index_t before = 0;
-    while (count) {
-        const index_t middle = count / 2;
-        const ordinal_t other = ordinal_of_element(keys[before + middle], order);
-        const bool is_before = other < ordinal || (or_equal && other == ordinal);
-        before += is_before ? middle + 1 : 0;
-        count = is_before ? count - middle - 1 : middle;
-    }
-    return before;
+#ifndef MERGED_EACH
+#define MERGED_EACH 4 /* outputs that share one search; a tile is a multiple of it */
+#endif
+
+INLINE bool is_less(sort_array from, index_t a, index_t b, key_order order) {
+    return ordinal_of_element(from.keys[a], order) < ordinal_of_element(from.keys[b], order);
 }
 
-/* Merges each two neighbours among sorted stretches of `width`. With one stretch, it copies. */
+INLINE void move_element(sort_array from, index_t source, sort_array to, index_t target) {
+    to.keys[target] = from.keys[source];
+    if (HAS_VALUES) to.values[target] = from.values[source];
+}
+
+/* The outputs from `first` on, of the merger of two neighbouring sorted lists of `width`. A search
+ * along their diagonal of the merge path finds what each list has given before. */
+INLINE void merge_outputs(sort_array from, sort_array to, index_t first, index_t length,
+                          index_t width, key_order order) {
+    const index_t start = (first / width & -2) * width;
+    const index_t middle = start + min(width, length - start);
+    const index_t end = middle + min(width, length - middle);
+    index_t left = start + EXCESS(first - start, end - middle), most_left = min(first, middle);
+    while (left < most_left) {
+        const index_t probe = left + (most_left - left) / 2;
+        const bool comes_later = is_less(from, first - probe + middle - 1, probe, order);
+        left = comes_later ? left : probe + 1;
+        most_left = comes_later ? probe : most_left;
+    }
+    index_t right = first - left + middle;
+    for (index_t at = first; at < min(first + MERGED_EACH, end); at++) {
+        const bool takes_right =
+            right < end && (left == middle || is_less(from, right, left, order));
+        move_element(from, takes_right ? right++ : left++, to, at);
+    }
+}
+
+/* Merges each two neighbours among sorted lists of `width`. With one list, it copies. */
 INLINE void merge_pass(sort_array from, sort_array to, index_t length, index_t width,
                        key_order order) {
-    for (index_t at = get_local_id(0); at < length; at += THREADS) {
-        const index_t stretch = at / width, other = (stretch ^ 1) * width;
-        const element_t key = from.keys[at];
-        const index_t rank = at - stretch % 2 * width +
-                             count_before(from.keys + other, min(EXCESS(length, other), width),
-                                          ordinal_of_element(key, order), stretch % 2, order);
-        to.keys[rank] = key;
-        if (HAS_VALUES) to.values[rank] = from.values[at];
-    }
+    const index_t merged = width < length ? length : 0;
+    for (index_t at = get_local_id(0) * MERGED_EACH; at < merged; at += THREADS * MERGED_EACH)
+        merge_outputs(from, to, at, length, width, order);
+    for (index_t at = merged + get_local_id(0); at < length; at += THREADS)
+        move_element(from, at, to, at);
     global_barrier();
 }
 

@@ -151,6 +151,8 @@ static void shapes_are_as_described(void **state) {
     generate("crowds:1000000", ADL_U64);
     assert_in_range(count_matching("crowds:1000000", ~0xFFFFULL, keys[0] >> 32 << 32), COUNT / 2,
                     COUNT * 6 / 10);
+    generate("runs:7", ADL_U64);
+    for (size_t i = 1; i < COUNT; i++) assert_int_equal(keys[i] == keys[i - 1], i % 7 != 0);
     generate("twin-bytes", ADL_U64);
     for (size_t i = 0; i < COUNT; i++) assert_int_equal(keys[i] >> 56, keys[i] >> 48 & 255);
     generate("prefix", ADL_U64);

@@ -34,11 +34,12 @@ static const report_line MORE_SHAPES[] = {
 };
 
 static const report_line WORST[] = {
+    {"2^24 f32, runs of 70", "sort --count 2^24 --type f32 --dist runs", {"CUB"}},
+    {"2^27 f32, runs of 70", REAL_SORT " --type f32 --dist runs", {"CUB"}},
+    {"2^24 u32, runs of 70", "sort --count 2^24 --dist runs", {"CUB"}},
+    {"2^24 f64, runs of 70", "sort --count 2^24 --type f64 --dist runs", {"CUB"}},
     {"2^27 f32, 220,000 values", REAL_SORT " --type f32 --dist few:220000", {"CUB"}},
-    {"2^28 u32, 270,000 values", BIG_SORT " --dist few:270000", {"CUB"}},
     {"2^24 f32, crowds", "sort --count 2^24 --type f32 --dist crowds", {"CUB"}},
-    {"2^27 f32, crowds", REAL_SORT " --type f32 --dist crowds", {"CUB"}},
-    {"2^24 u32, crowds", "sort --count 2^24 --dist crowds", {"CUB"}},
     {"2^24 f64, crowds", "sort --count 2^24 --type f64 --dist crowds", {"CUB"}},
 };
 
@@ -236,7 +237,8 @@ const report_table REPORT_TABLES[] = {
     {"Real 32-bit keys", LINES(REAL_32), "2^27 keys.", ALONE_AND_WITH_VALUES, .has_means = true},
     {"Curves, graphs and few values", LINES(MORE_SHAPES), "2^27 keys.", ALONE_AND_WITH_VALUES,
      .has_means = true},
-    {"The worst keys known", LINES(WORST), "Most of their buckets have to be merged.",
+    {"The worst keys known", LINES(WORST),
+     "Their keys crowd within each bucket, and runs also make many buckets outgrow a tile.",
      ALONE_AND_WITH_VALUES},
     {"Gaussian splats", LINES(SPLATS), "Both sides are told that the keys have 45 bits."},
     {"Sizes", LINES(SIZES),

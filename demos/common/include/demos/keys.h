@@ -26,6 +26,7 @@ typedef enum key_shape {
     KEYS_CLUSTERS,
     KEYS_HEAVY,
     KEYS_CROWDS,
+    KEYS_RUNS,
     KEYS_MAGNITUDES,
     KEYS_PRICES,
     KEYS_TIMESTAMPS,
