@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { BLOCK = 2 << 20 };
@@ -59,6 +60,15 @@ static void write_block(void *context, size_t block) {
     (void)madvise(job->map + offset, end - offset, MADV_DONTNEED); /* or they stay resident */
 }
 
+/* Asking again for room that is reserved would have this one thread clear it, in a tmpfs. */
+static bool extend(int file, off_t position, off_t end) {
+    struct stat about;
+    if (fstat(file, &about) != 0) return false;
+    const off_t reserved = (off_t)smaller((size_t)about.st_blocks * 512, (size_t)end - 1);
+    const off_t first = reserved > position ? reserved : position;
+    return fallocate(file, 0, first, end - first) == 0;
+}
+
 /* Linux lets one thread at a time write to a file, but many may fill a map of it. If that fails,
  * the file's position is as it was. */
 static bool write_through_map(int file, const void *bytes, size_t size) {
@@ -68,7 +78,7 @@ static bool write_through_map(int file, const void *bytes, size_t size) {
     mapped_write job = {mmap(NULL, end, PROT_WRITE, MAP_SHARED, file, position - (off_t)start),
                         bytes, start, end};
     if (job.map == MAP_FAILED) return false;
-    job.has_failed = fallocate(file, 0, position, (off_t)size) != 0;
+    job.has_failed = !extend(file, position, position + (off_t)size);
     adl_run_threads(write_block, &job, (end + BLOCK - 1) / BLOCK);
     munmap(job.map, end);
     return !job.has_failed && lseek(file, (off_t)size, SEEK_CUR) >= 0;
