@@ -62,7 +62,12 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
                            void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *),
                            void *data, cl_int *error) {
     seen.live_contexts++;
-    return REAL(clCreateContext)(properties, count, ids, notify, data, error);
+    if (!disguise.reuses_context)
+        return REAL(clCreateContext)(properties, count, ids, notify, data, error);
+    static cl_context reused;
+    if (!reused) reused = REAL(clCreateContext)(properties, count, ids, notify, data, error);
+    if (reused) *error = REAL(clRetainContext)(reused);
+    return reused;
 }
 
 cl_int clRetainContext(cl_context context) {

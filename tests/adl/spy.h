@@ -25,6 +25,7 @@ typedef struct spy_disguise {
     cl_ulong max_buffer_size, local_memory;
     spy_stamps stamps;
     bool no_devices;
+    bool reuses_context;    /* a GPU's takes a quarter of a second to make */
     bool first_device_only; /* the others are described as they are */
     int builds_meet;        /* a build waits until this many have begun */
     cl_int create_error, write_error, read_error, map_error, build_error, binary_error;

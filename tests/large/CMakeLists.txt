@@ -10,8 +10,8 @@ foreach(test IN LISTS tests)
   add_test(NAME ${program} COMMAND ${program})
   add_test(NAME ${program}.gpu COMMAND ${program})
   set_tests_properties(${program}.gpu PROPERTIES ENVIRONMENT ADL_TUNING=gpu)
-  # Each may take most of a GPU's memory.
+  # Each may take most of a GPU's memory, and other tests' contexts would take the rest.
   set_tests_properties(${program} ${program}.gpu PROPERTIES
-    LABELS large RESOURCE_LOCK device_memory SKIP_REGULAR_EXPRESSION "PASSED  . 0 test"
+    LABELS large RUN_SERIAL TRUE SKIP_REGULAR_EXPRESSION "PASSED  . 0 test"
     SKIP_RETURN_CODE 77)
 endforeach()

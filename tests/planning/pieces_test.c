@@ -57,12 +57,17 @@ static void cuts_by_the_order_of_the_key(void **state) {
     for (size_t i = 0; i < LENGTH_OF(cases); i++) assert_sorts_capped(cases[i], 30000, 0);
 }
 
+/* A piece of these takes many times its size in scratch, and more on a large GPU. */
 static void cuts_by_all_of_a_long_key(void **state) {
     (void)state;
-    assert_sorts_capped((test_keys){ADL_BYTES(19), 100000, SHAPE_HEAVY}, 10000, 0);
-    assert_sorts_capped((test_keys){ADL_RECORD(16), 100001, SHAPE_FEW, .key_type = ADL_BYTES(10),
-                                    .key_offset = 3, .flags = ADL_DESCENDING},
-                        10000, 0);
+    enum { PIECE = 10000 };
+    test_keys cases[] = {{ADL_BYTES(19), PIECE, SHAPE_HEAVY},
+                         {ADL_RECORD(16), PIECE, SHAPE_FEW, .key_type = ADL_BYTES(10),
+                          .key_offset = 3, .flags = ADL_DESCENDING}};
+    for (test_keys *keys = cases; keys < cases + LENGTH_OF(cases); keys++) {
+        keys->count = scratch_for(*keys, 0) / adl_type_size(keys->type) + 3 * PIECE;
+        assert_sorts_capped(*keys, PIECE, 0);
+    }
 }
 
 static void sorts_few_pieces_and_hundreds(void **state) {

@@ -158,16 +158,16 @@ static void wide_records_keep_their_row(void **state) {
 static void programs_are_built_side_by_side(void **state) {
     (void)state;
     if (sysconf(_SC_NPROCESSORS_ONLN) < 2) skip();
-    const adl_span samples = guarded_span(ADL_U32, 3, 0, (uint32_t[]){1, 0, 1});
-    const adl_span counts = guarded_span(ADL_U32, 2, 0, NULL);
+    const adl_span keys = guarded_span(ADL_U32, 3, 0, (uint32_t[]){1, 0, 1});
+    const adl_span indices = guarded_span(ADL_U32, 3, 0, NULL);
     setenv("ADL_WARP", "local", 1);
     awaits_second_build = true;
-    assert_ok(adl_histogram(samples, counts, NULL));
+    assert_ok(adl_argsort(keys, indices, NULL));
     assert_int_equal(builds, 2);
     assert_false(built_alone);
-    assert_span_equal(counts, ((uint32_t[]){1, 2}));
-    release_guarded(counts);
-    release_guarded(samples);
+    assert_span_equal(indices, ((uint32_t[]){1, 0, 2}));
+    release_guarded(indices);
+    release_guarded(keys);
 }
 
 int main(void) {

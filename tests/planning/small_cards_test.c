@@ -38,7 +38,8 @@ static size_t defined_as(const char *defines, const char *name) {
 adl_status adl_kernel_get(adl_device *device, const adl_kernel_desc *desc, adl_kernel **kernel) {
     if (strcmp(desc->name, "sort_partition") == 0)
         pass_tile = defined_as(desc->defines, "THREADS=") * defined_as(desc->defines, "ITEMS=");
-    const adl_kernel_desc *empty = ADL_KERNEL(.name = "e", .source = "kernel void e(void) {}");
+    const adl_kernel_desc *empty =
+        ADL_KERNEL(.name = "e", .source = "kernel void e(int unused) {}");
     return REAL(adl_kernel_get)(device, empty, kernel);
 }
 
