@@ -31,7 +31,7 @@ void adl_before_exit(void (*work)(void));
 bool adl_thread_keep(void *block);
 
 /* Drivers' compilers run on these threads, and expect as much stack as a main thread has. */
-enum { ADL_MAX_THREADS = 12, ADL_THREAD_STACK_SIZE = 8 << 20 };
+enum { ADL_MAX_THREADS = 16, ADL_THREAD_STACK_SIZE = 8 << 20 };
 
 /* Calls `work` on each of `count` items, ADL_MAX_THREADS at most, side by side as far as threads
  * can be had, and waits for all. */

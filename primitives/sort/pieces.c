@@ -3,6 +3,7 @@
  * sorts one piece and sends it back, a sibling receives the next. */
 #include "sort/pieces.h"
 
+#include "sort/counting.h"
 #include "sort/shelf.h"
 
 #include <stdio.h>
@@ -211,6 +212,9 @@ static void sort_segments(conveyor *c, uint8_t *array, const adl_sort_job *whole
 void adl_sort_in_pieces(adl_call *call, void *array, const adl_sort_job *job) {
     conveyor c = {call};
     if (!reserve_pieces(&c, job)) return;
+    if (segment_length(job) == job->keys.count &&
+        adl_sort_by_counting(array, job->keys.count, job->key, c.length * job->key.stride))
+        return;
     c.request.job.keys_out = c.request.job.keys;
     const size_t pieces = adl_ceil_div(segment_length(job), c.length);
     if (adl_shelf_create(&c.shelf, job->key, c.length, pieces)) {

@@ -105,6 +105,7 @@ static void a_program_survives_every_fault(void **state) {
     size_t number = 0;
     do {
         begin_stand_in(NULL);
+        disguise.reuses_context = true;
         stand_in.calls_before_fault = ++number;
         stand_in.fault = fault;
         live();

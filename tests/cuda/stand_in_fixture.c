@@ -13,7 +13,6 @@ int begin_stand_in(void **state) {
     setenv("ADL_CACHE_DIR", cache.text, 1);
     disguise = (spy_disguise){.extensions = "cl_nv_device_attribute_query",
                               .build_log = "",
-                              .reuses_context = true,
                               .binary = strchr(adl_features_ptx, '\n') /* past the #line */};
     stand_in = (stand_in_state){.capability = SPY_CAPABILITY};
     seen.source_builds = 0;

@@ -16,10 +16,13 @@ adl_test_program(program host_sort_test.c)
 add_test(NAME ${program} COMMAND ${program})
 set_tests_properties(${program} PROPERTIES ENVIRONMENT "ADL_DEVICE=no such device")
 
-adl_test_program(program split_test.c
-  "${PROJECT_SOURCE_DIR}/primitives/sort/split.c" "${PROJECT_SOURCE_DIR}/primitives/common/ordinal.c")
-target_include_directories(${program} PRIVATE $<TARGET_PROPERTY:adl,INCLUDE_DIRECTORIES>)
-add_test(NAME ${program} COMMAND ${program})
+# Parts of the sort that need no device.
+foreach(part IN ITEMS split counting)
+  adl_test_program(program ${part}_test.c
+    "${PROJECT_SOURCE_DIR}/primitives/sort/${part}.c" "${PROJECT_SOURCE_DIR}/primitives/common/ordinal.c")
+  target_include_directories(${program} PRIVATE $<TARGET_PROPERTY:adl,INCLUDE_DIRECTORIES>)
+  add_test(NAME ${program} COMMAND ${program})
+endforeach()
 
 adl_test_program(program pieces_test.c)
 target_link_libraries(${program} PRIVATE adl-test-spy)

@@ -70,6 +70,22 @@ static void cuts_by_all_of_a_long_key(void **state) {
     }
 }
 
+/* counting_test.c has the ways in which that can go. */
+static void launches_nothing_for_few_distinct_elements(void **state) {
+    (void)state;
+    const test_keys keys = {ADL_I32, 4 * MIB + 3, SHAPE_NEAR_ZERO};
+    adl_device *device = open_capped(keys, MIB / sizeof(int32_t), 0);
+    adl_stopwatch *watch = NULL;
+    assert_ok(
+        adl_stopwatch_create(ADL_STOPWATCH(.device = device, .flags = ADL_LIST_KERNELS), &watch));
+    assert_ok(adl_stopwatch_start(watch));
+    assert_array_sorts(device, keys, 4, 0);
+    assert_ok(adl_stopwatch_stop(watch));
+    assert_int_equal(adl_stopwatch_kernel_count(watch), 0);
+    adl_stopwatch_release(watch);
+    adl_device_close(device);
+}
+
 static void sorts_few_pieces_and_hundreds(void **state) {
     (void)state;
     enum { LEAST = 64 * KIB / sizeof(uint32_t) };
@@ -165,6 +181,7 @@ int main(int count, char **words) {
         DEVICE_TEST(sorts_keys_of_every_shape_stably),
         DEVICE_TEST(cuts_by_the_order_of_the_key),
         DEVICE_TEST(cuts_by_all_of_a_long_key),
+        DEVICE_TEST(launches_nothing_for_few_distinct_elements),
         DEVICE_TEST(sorts_few_pieces_and_hundreds),
         DEVICE_TEST(sorts_segments_shorter_and_longer_than_a_piece),
         DEVICE_TEST(stays_within_the_cap),

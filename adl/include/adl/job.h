@@ -24,7 +24,7 @@ ADL_API adl_status adl_job_begin(adl_device *device);
  * flushes the queue. Returns `status` if that is a failure, and otherwise its own. */
 ADL_API adl_status adl_job_end(adl_device *device, adl_status status);
 
-/* For a job's steps on the host: calls `work` with each index below `count`, on up to 12 threads
+/* For a job's steps on the host: calls `work` with each index below `count`, on up to 16 threads
  * and one for each processor, and waits for all. Index 0 runs on this thread, and so does any other
  * for which no thread can be had. Other threads must leave alone a device that this one holds. */
 ADL_API void adl_run_threads(void (*work)(void *context, size_t index), void *context,
