@@ -145,6 +145,7 @@ adl_status draft_close(draft *file, adl_status status) {
     if (file->name && status) remove(file->name);
     free(file->target);
     free(file->name);
+    file->target = file->name = NULL;
     return status;
 }
 

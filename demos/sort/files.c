@@ -60,7 +60,8 @@ static void write_block(void *context, size_t block) {
     (void)madvise(job->map + offset, end - offset, MADV_DONTNEED); /* or they stay resident */
 }
 
-/* Asking again for room that is reserved would have this one thread clear it, in a tmpfs. */
+/* The blocks that the file has are taken to be its first, as reserve_room leaves them. Asking for
+ * those again would have this one thread clear them, in a tmpfs. */
 static bool extend(int file, off_t position, off_t end) {
     struct stat about;
     if (fstat(file, &about) != 0) return false;
@@ -85,7 +86,8 @@ static bool write_through_map(int file, const void *bytes, size_t size) {
 }
 
 void reserve_room(int file, size_t size) {
-    (void)fallocate(file, FALLOC_FL_KEEP_SIZE, 0, (off_t)size);
+    /* A failure may keep what it got, and so leave the disk full. */
+    if (fallocate(file, FALLOC_FL_KEEP_SIZE, 0, (off_t)size) != 0) (void)release_room(file);
 }
 #else
 static bool write_through_map(int file, const void *bytes, size_t size) {
@@ -97,6 +99,10 @@ void reserve_room(int file, size_t size) {
     (void)file, (void)size;
 }
 #endif
+
+bool release_room(int file) {
+    return ftruncate(file, lseek(file, 0, SEEK_CUR)) == 0;
+}
 
 bool write_all(int file, const void *bytes, size_t size) {
     if (write_through_map(file, bytes, size)) return true;

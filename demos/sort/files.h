@@ -14,4 +14,7 @@ bool write_all(int file, const void *bytes, size_t size);
 /* A hint, which does the slowest part of writing that many bytes ahead of time. */
 void reserve_room(int file, size_t size);
 
+/* Gives back all room past the file's position. */
+bool release_room(int file);
+
 #endif

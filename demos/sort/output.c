@@ -20,11 +20,15 @@ static const char *output_path;
 static draft output;
 static sigset_t watched;
 
+static void remove_draft(void) {
+    if (output.name) unlink(output.name);
+}
+
 static void *await_signal(void *unused) {
     int number = 0;
     sigwait(&watched, &number);
     pthread_mutex_lock(&naming);
-    if (output.name) unlink(output.name);
+    remove_draft();
     complain(output_path && !is_written_directly(output_path) ? "interrupted; no file has changed"
                                                               : "interrupted");
     signal(number, SIG_DFL);
@@ -46,6 +50,7 @@ adl_status watch_signals(void) {
     const int error = pthread_create(&watcher, NULL, await_signal, NULL);
     if (error) return adl_fail(ADL_E_MEMORY, "cannot start a thread: %s", strerror(error));
     pthread_detach(watcher);
+    (void)atexit(remove_draft); /* a driver's compiler may call exit */
     return ADL_SUCCESS;
 }
 
@@ -106,7 +111,8 @@ adl_status write_output(const uint8_t *bytes, size_t size) {
 adl_status close_output(adl_status status) {
     if (!status) status = open_output();
     /* The long wait for the disk comes first, while a signal can still keep the old file. */
-    if (!status && output.name && fsync(fileno(output.stream)) != 0)
+    if (!status && output.name &&
+        (!release_room(fileno(output.stream)) || fsync(fileno(output.stream)) != 0))
         status = cannot_write(output_path);
     pthread_mutex_lock(&naming); /* for good: a signal is too late from here on */
     if (output.stream) status = draft_close(&output, status);

@@ -28,7 +28,8 @@ static void counts_elements_of_every_width(void **state) {
                                {ADL_F32, COUNT, SHAPE_FEW, .flags = ADL_DESCENDING},
                                {ADL_I64, COUNT, SHAPE_NEAR_ZERO, .flags = ADL_DESCENDING},
                                {ADL_F64, 13, SHAPE_FEW},
-                               {ADL_BYTES(8), COUNT, SHAPE_EQUAL}};
+                               {ADL_BYTES(4), COUNT, SHAPE_FEW},
+                               {ADL_BYTES(8), COUNT, SHAPE_FEW, .flags = ADL_DESCENDING}};
     for (size_t i = 0; i < LENGTH_OF(cases); i++) assert_true(counts_in(ROOM, cases[i]));
 }
 
