@@ -128,7 +128,8 @@ INLINE void prefetch_samples(sample_chunk chunk, uint first, size_t i) {
 INLINE void tally_targets(const counter *counter, sample_chunk chunk, uint first, uint length,
                           uint *targets) {
 #if OWNED
-    /* The shorter the loop, the more counts are on their way from memory at once. */
+    /* A batch whose targets are all the group's own needs no test in its loop. The shorter that is,
+     * the more counts are on their way from memory at once. */
     uint farthest = 0;
     for (size_t i = 0; i < length; i++) farthest = max(farthest, targets[i] - counter->first_slot);
     if (farthest < counter->slot_count) {

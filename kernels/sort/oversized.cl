@@ -1,9 +1,7 @@
 /* After the finish: merges the sorted tiles of the few buckets that came out longer than one. */
 #include "sort/order.cl" /* so that one build serves both */
 
-#ifndef MERGED_EACH
 #define MERGED_EACH 4 /* outputs that share one search; a tile is a multiple of it */
-#endif
 
 INLINE bool is_less(sort_array from, index_t a, index_t b, key_order order) {
     return ordinal_of_element(from.keys[a], order) < ordinal_of_element(from.keys[b], order);

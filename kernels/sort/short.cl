@@ -60,7 +60,7 @@ INLINE key_range find_range(local short_space *space, ordinal_t *ordinals, uint 
             greatest = max(greatest, ordinals[i]);
         }
     }
-    post_greatest(space, space->least, ~least);
+    post_greatest(space, space->least, ~least); /* the least has the greatest complement */
     post_greatest(space, space->greatest, greatest);
     global_barrier();
     least = ~greatest_posted(space->least);
@@ -82,7 +82,7 @@ INLINE void close_gap(local short_space *space, tagged_tile *tile, ordinal_t *or
     const ordinal_t zero = (ordinal_t)(tile->order.infinity ^ tile->order.flip);
     const bool has_gap = tile->range.least < zero && zero - tile->range.least < tile->range.span;
     if (!ON_CPU && !has_gap) return;
-    ordinal_t gap = ~(ordinal_t)0;
+    ordinal_t gap = ~(ordinal_t)0; /* a zero's distance less 1 wraps to this, and so is left out */
     FOR_ITEMS (i) gap = min(gap, max(ordinals[i], zero) - min(ordinals[i], zero) - 1);
     post_greatest(space, space->gap, first_held() < tile->count ? ~gap : 0);
     local_barrier();
@@ -101,7 +101,8 @@ INLINE bool order_tags(local short_space *space, tagged_tile *tile, const ordina
         FOR_PADDING (i, tile->count) tags[i] = UINT_MAX;
     }
     const uint crowd = tile->dropped_bits ? TYING_CROWD : EXACT_CROWD;
-    /* A bin with much of the tile likely holds equal keys, which only their origins can part. */
+    /* A bin with a quarter of the tile likely holds equal keys. Spreading parts those only if their
+     * spots count their origins, and is otherwise not worth a try. */
     const uint hopeless = tile->origin_bits && !tile->dropped_bits ? TILE : tile->count / 4;
 #pragma unroll 1
     for (int spreads = tile->dropped_bits ? TYING_CROWD > 0 : MOST_SPREADS;; spreads--) {

@@ -84,8 +84,9 @@ static inline bool add_all(table *to, const uint8_t *elements, size_t count, siz
         const uint64_t element = adl_load_bits(elements + i * size, size);
         PREFETCH_AFTER(elements + i * size);
         tally *home = &copy.slots[hash_of(element) & copy.mask];
+        /* The element 0 matches a free slot too, and takes it: `taken` is then one short. */
         if (home->element == element) {
-            home->count++; /* a 0 may take a free slot so */
+            home->count++;
         } else if (!add(to, element, 1)) {
             return false;
         }

@@ -49,10 +49,10 @@ ADL_API adl_status adl_argsort(adl_span keys, adl_span indices, const adl_sort_d
  * may be NULL: that stands for one aligned to 16 bytes.
  *
  * An array for which the device, or the cap of adl_scratch_limit, has no room is sorted in pieces
- * of at least 64 KiB, up to 512 of them, with one spare piece on the host. Without room even for
- * that the call is ADL_E_MEMORY, and the array is untouched. If the driver fails among the pieces,
- * the array still holds all its elements. If it has few distinct ones, the host may count them
- * instead.
+ * of at least 64 KiB, up to 512 of them, with one spare piece on the host; or, if it has few
+ * distinct elements, by counting them there. Without room even for a piece the call is
+ * ADL_E_MEMORY, and the array is untouched. If the driver fails among the pieces, the array still
+ * holds all its elements.
  *
  *     adl_sort_array(NULL, numbers, count, ADL_F32, NULL);
  */
