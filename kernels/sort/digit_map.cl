@@ -52,6 +52,7 @@ INLINE uint splitter_at_node(uint node, digit_map map) {
 }
 
 #define PLANT_TREE(tree, splitters, map)                                                           \
+    NO_UNROLL \
     for (uint node = thread_id() + 1; node < 1U << (map).depth; node += THREADS) {                 \
         const uint splitter = splitter_at_node(node, map);                                         \
         (tree)[node] = splitter + 1 < (map).digits ? (splitters)[splitter] : ~(ordinal_t)0;        \

@@ -7,6 +7,7 @@
 #include "sort/short.cl"
 
 #define FOR_OWN_DIGITS(digit, end)                                                                 \
+    NO_UNROLL \
     for (uint digit = thread_id() * DIGITS_EACH;                                                   \
          digit < min((thread_id() + 1) * DIGITS_EACH, (uint)(end)); digit++)
 
@@ -24,6 +25,7 @@ typedef struct {
 } sample;
 
 INLINE void count_sample(local fit_space *space, const sample *taken, digit_map map) {
+    NO_UNROLL
     for (uint digit = thread_id(); digit < RADIX; digit += THREADS) space->counts[digit] = 0;
     PLANT_TREE(space->tree, space->splitters, map);
     local_barrier();
@@ -71,6 +73,7 @@ INLINE share_end end_of_share(const tagged_tile *sorted, uint share, uint ways, 
 INLINE digit_map choose_splitters(local fit_space *space, const sample *taken, uint ways,
                                   uint most_digits, key_order order) {
     group_sum chosen;
+    NO_UNROLL
     for (;; ways = max(ways - (uint)ceil_div(ways, 16), most_digits / 2)) {
         uint own = 0;
         FOR_OWN_DIGITS (share, ways - 1) {
@@ -114,10 +117,12 @@ INLINE fitted_map fit_map(local fit_space *space, sample *taken, fan_outs ways, 
                          greatest - least < ways.most_values};
     if (fitted.has_splitters) {
         fitted.map = identity_map(least, greatest - least);
+        NO_UNROLL
         for (uint digit = thread_id(); digit < fitted.map.digits; digit += THREADS) {
             space->splitters[digit] = digit + 1 < fitted.map.digits ? least + digit : order.mask;
         }
     }
+    NO_UNROLL
     for (;;) {
         count_sample(space, taken, fitted.map);
         if (counts_are_even(space, taken->tile.count, fitted.map.digits) || fitted.has_splitters)

@@ -20,6 +20,7 @@ INLINE void merge_outputs(sort_array from, sort_array to, index_t first, index_t
     const index_t middle = start + min(width, length - start);
     const index_t end = middle + min(width, length - middle);
     index_t left = start + EXCESS(first - start, end - middle), most_left = min(first, middle);
+    NO_UNROLL
     while (left < most_left) {
         const index_t probe = left + (most_left - left) / 2;
         const bool comes_later = is_less(from, first - probe + middle - 1, probe, order);
@@ -27,6 +28,7 @@ INLINE void merge_outputs(sort_array from, sort_array to, index_t first, index_t
         most_left = comes_later ? probe : most_left;
     }
     index_t right = first - left + middle;
+    NO_UNROLL
     for (index_t at = first; at < min(first + MERGED_EACH, end); at++) {
         const bool takes_right =
             right < end && (left == middle || is_less(from, right, left, order));
@@ -38,8 +40,10 @@ INLINE void merge_outputs(sort_array from, sort_array to, index_t first, index_t
 INLINE void merge_pass(sort_array from, sort_array to, index_t length, index_t width,
                        key_order order) {
     const index_t merged = width < length ? length : 0;
+    NO_UNROLL
     for (index_t at = get_local_id(0) * MERGED_EACH; at < merged; at += THREADS * MERGED_EACH)
         merge_outputs(from, to, at, length, width, order);
+    NO_UNROLL
     for (index_t at = merged + get_local_id(0); at < length; at += THREADS)
         move_element(from, at, to, at);
     global_barrier();
@@ -50,10 +54,12 @@ KERNEL void sort_merge_oversized(ARRAY(sorted), ARRAY(spare), key_order order, W
                                  ulong list, uint tile) {
     const sort_array sorted = ARRAY_OF(sorted), spare = ARRAY_OF(spare);
     const uint buckets = COUNTERS->oversized_buckets;
+    NO_UNROLL
     for (uint number = get_group_id(0); number < buckets; number += get_num_groups(0)) {
         const sort_segment bucket = IN_WORKSPACE(sort_segment, list)[number];
         const sort_array home = array_from(sorted, bucket.start),
                          away = array_from(spare, bucket.start);
+        NO_UNROLL
         for (ulong width = tile; width < bucket.length; width *= 4) {
             merge_pass(home, away, bucket.length, width, order);
             merge_pass(away, home, bucket.length, min(2 * width, (ulong)bucket.length), order);

@@ -15,6 +15,7 @@ typedef struct {
 /* Returns the bucket's length, and where it starts once it is sorted. */
 INLINE sort_segment index_strips(strip_index index, local group_space *space) {
     index_t starts = 0;
+    NO_UNROLL
     for (uint batch = thread_id(); batch < index.batches; batch += THREADS) {
         index_t length = 0;
 #pragma unroll 4
@@ -32,9 +33,11 @@ INLINE sort_segment index_strips(strip_index index, local group_space *space) {
     const uint first = min(thread_id() * each, index.batches),
                end = min(first + each, index.batches);
     index_t sum = 0;
+    NO_UNROLL
     for (uint batch = first; batch < end; batch++) sum += index.before[batch];
     const group_index_sum sums = group_prefix_index(space, sum);
     sum = sums.before;
+    NO_UNROLL
     for (uint batch = first; batch < end; batch++) {
         const index_t length = index.before[batch];
         index.before[batch] = sum;
@@ -55,12 +58,14 @@ INLINE location locate(strip_index index, index_t position) {
     if (index.strips.tiles == 0) return found;
 
     uint batch = 0;
+    NO_UNROLL
     for (uint step = 1U << highest_bit(index.batches); step; step /= 2) {
         if (batch + step < index.batches && index.before[batch + step] <= position) batch += step;
     }
     position -= index.before[batch];
     found.tile = batch * index.batch;
     strip holder = strip_at(index.table, index.strips, found.tile);
+    NO_UNROLL
     while (position >= holder.end - holder.start) {
         position -= holder.end - holder.start;
         holder = strip_at(index.table, index.strips, ++found.tile);

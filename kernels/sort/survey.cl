@@ -48,6 +48,7 @@ INLINE sort_segment take_slots(local list_starts *starts, const survey *at, sort
 
 INLINE void list_tiles(const survey *at, strip_index index, sort_segment slots, sort_segment part,
                        index_t target, uint bucket) {
+    NO_UNROLL
     for (uint number = thread_id(); number < slots.length; number += THREADS) {
         const index_t offset = (index_t)number * at->level.tile;
         const uint count = min(EXCESS(part.length, offset), (index_t)at->level.tile);
@@ -95,6 +96,7 @@ INLINE void list_children(local survey_space *space, const survey *at, sort_segm
         const uint parts = parts_of_digit(&space->fit, fitted, digit, samples, ways);
         const ordinal_t splitter = fitted.has_splitters ? space->fit.splitters[digit] : 0;
         LIST(ordinal_t, splitters)[starts->splitter + digit] = splitter;
+        NO_UNROLL
         for (uint part = 0; part < parts; part++, children.before++) {
             const sort_bucket child = {
                 {segment.start, starts->table_entry + digit * tiles, tiles, tiles},
@@ -114,6 +116,7 @@ INLINE void list_unread(local list_starts *starts, const survey *at, sort_segmen
                         ordinal_t key, uint ways) {
     if (thread_id() == 0) starts->child = atomic_add(&at->counters[-1].buckets, ways);
     local_barrier();
+    NO_UNROLL
     for (uint way = thread_id(); way < ways; way += THREADS) {
         sort_segment share = share_of(segment.length, way, ways);
         share.start += segment.start;
@@ -187,6 +190,7 @@ INLINE void survey_bucket(local survey_space *space, const survey *at, sort_buck
 /* With no verdicts, neither order is known to hold. */
 INLINE uint joint_verdict(local group_space *space, global const uint *verdicts, uint count) {
     uint own = count ? 0 : NOT_IN_ORDER | NOT_IN_REVERSE;
+    NO_UNROLL
     for (uint i = thread_id(); i < count; i += THREADS) own |= verdicts[i];
     const uint votes =
         group_prefix_sum(space, (own & NOT_IN_ORDER) | (own & NOT_IN_REVERSE) << 16).total;
@@ -211,6 +215,7 @@ KERNEL void sort_survey(SPAN(element_t, input), SPAN(element_t, from), key_order
     const uint buckets = is_root                  ? verdict == (NOT_IN_ORDER | NOT_IN_REVERSE)
                          : COUNTERS->offsets_fall ? 0
                                                   : at.counters->buckets;
+    NO_UNROLL
     for (uint number = get_group_id(0); number < buckets; number += get_num_groups(0)) {
         sort_bucket bucket = parentless_bucket(everything);
         if (!is_root) bucket = bucket_of(IN_WORKSPACE(listed_bucket, level.buckets) + number);
