@@ -1,5 +1,4 @@
 /* Keys that are in order already, or in reverse, need no levels. */
-#pragma once
 #include "sort/arrays.cl"
 
 #define IN_FLIGHT 8 /* loads that a work-item starts before it waits for the first */

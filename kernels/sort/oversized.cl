@@ -1,5 +1,5 @@
 /* After the finish: merges the sorted tiles of the few buckets that came out longer than one. */
-#include "sort/order.cl" /* so that one build serves both */
+#include "sort/arrays.cl"
 
 #define MERGED_EACH 4 /* outputs that share one search; a tile is a multiple of it */
 
@@ -54,15 +54,13 @@ KERNEL void sort_merge_oversized(ARRAY(sorted), ARRAY(spare), key_order order, W
                                  ulong list, uint tile) {
     const sort_array sorted = ARRAY_OF(sorted), spare = ARRAY_OF(spare);
     const uint buckets = COUNTERS->oversized_buckets;
-    NO_UNROLL
     for (uint number = get_group_id(0); number < buckets; number += get_num_groups(0)) {
         const sort_segment bucket = IN_WORKSPACE(sort_segment, list)[number];
-        const sort_array home = array_from(sorted, bucket.start),
-                         away = array_from(spare, bucket.start);
-        NO_UNROLL
-        for (ulong width = tile; width < bucket.length; width *= 4) {
-            merge_pass(home, away, bucket.length, width, order);
-            merge_pass(away, home, bucket.length, min(2 * width, (ulong)bucket.length), order);
+        bool is_away = false;
+        for (ulong width = tile; width < bucket.length || is_away; width *= 2, is_away = !is_away) {
+            merge_pass(array_from(is_away ? spare : sorted, bucket.start),
+                       array_from(is_away ? sorted : spare, bucket.start), bucket.length,
+                       min(width, (ulong)bucket.length), order);
         }
     }
 }

@@ -224,13 +224,14 @@ static void plan_comparing(planner *at) {
     adl_tile_sort *sort = at->sort;
     const adl_tile_shape shape = at->tuning->compare;
     const size_t resident = resident_groups(at, shape);
-    const adl_program program = program_of(at, adl_sort_oversized_cl, shape);
+    adl_program program = program_of(at, adl_sort_oversized_cl, shape);
     sort->merge_oversized = kernel_of(at, &program, "sort_merge_oversized", shape);
     if (sort->merge_oversized.groups != SIZE_MAX) sort->merge_oversized.groups = resident;
     if (at->sizes.segments || at->sizes.count < at->tuning->least_checked_count) return;
 
     const size_t most_each = (size_t)shape.threads * at->call->tuning.longest_loop;
     at->sizes.checking_groups = adl_max(resident, adl_ceil_div(at->sizes.count, most_each));
+    program.source = adl_sort_order_cl;
     sort->check_order = kernel_of(at, &program, "sort_check_order", shape);
     sort->reverse = kernel_of(at, &program, "sort_reverse", shape);
     sort->check_order.groups = sort->reverse.groups = at->sizes.checking_groups;
