@@ -1,5 +1,5 @@
 /* Checks requests for kernels, and shares their builds out among threads. */
-#include "internal.h"
+#include "program.h"
 #include "text.h"
 
 #include <errno.h>
@@ -85,6 +85,13 @@ static void build_programs(void *shared) {
     }
 }
 
+/* Threads would cost a program that is cached more than they save. A failure is met again later. */
+static bool loads_from_cache(order *item) {
+    adl_kernel_desc desc = item->desc;
+    desc.flags |= ADL_IF_CACHED;
+    return !adl_kernel_table_get(item->call, item->device, &desc, &item->kernel) && item->kernel;
+}
+
 /* Gives each missing program to one order, and returns how many there are. */
 static size_t assign_builds(adl_device *device, order *orders, size_t count) {
     size_t builds = 0;
@@ -95,7 +102,7 @@ static size_t assign_builds(adl_device *device, order *orders, size_t count) {
         if (!wanted) continue;
         size_t first = 0;
         while (first < i && orders[first].builds != wanted) first++;
-        if (first < i) continue;
+        if (first < i || loads_from_cache(&orders[i])) continue;
         orders[i].builds = wanted;
         builds++;
     }

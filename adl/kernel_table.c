@@ -115,7 +115,7 @@ static adl_status add_answer(const char *call, adl_device *device, const adl_ker
                              adl_hash key, adl_listed_program *from) {
     adl_status status = ADL_SUCCESS;
     if (!from->settled) status = adl_program_build(call, device, desc, &from->module, &from->log);
-    if (status) return status;
+    if (status || !from->log) return status;
     from->settled = true;
     adl_kernel *kernel = NULL;
     if (from->module) status = get_kernel(call, device, from, desc->name, &kernel);
@@ -152,8 +152,8 @@ adl_status adl_kernel_table_get(const char *call, adl_device *device, const adl_
         adl_mutex_lock(from->mutex);
         if (!find_answer(table, key)) status = add_answer(call, device, desc, key, from);
         adl_mutex_unlock(from->mutex);
-        if (status) return status;
         entry = find_answer(table, key);
+        if (status || !entry) return status;
     }
     *kernel = entry->kernel;
     if (*kernel) return ADL_SUCCESS;

@@ -84,12 +84,13 @@ static void store_binary(const adl_device *device, adl_hash key, adl_module *mod
 }
 
 static adl_error build(const adl_device *device, const char *text, const char *options,
-                       adl_module **module, char **log) {
+                       bool may_compile, adl_module **module, char **log) {
     const adl_kernel_operations *kernels = device->backend->kernels;
     const bool cached = device->queue->keeps_binaries && !includes_files(text, options);
     const adl_hash key = adl_hash_of_texts((const char *[]){text, options}, 2);
     char *raw_log = NULL;
     if (cached) *module = load_binary(device, key, options, &raw_log);
+    if (!*module && !may_compile) return 0;
     if (!*module) {
         const adl_error error = kernels->compile(device->queue, text, options, module, &raw_log);
         if (error) return error;
@@ -113,7 +114,8 @@ adl_status adl_program_build(const char *call, const adl_device *device,
     /* With the parameters' address spaces, a launch can refuse a number given for a pointer. */
     char *options = adl_format("-cl-kernel-arg-info %s", desc->options ? desc->options : "");
     const adl_error error =
-        options ? build(device, text, options, module, log) : ADL_ERROR_HOST_MEMORY;
+        options ? build(device, text, options, !(desc->flags & ADL_IF_CACHED), module, log)
+                : ADL_ERROR_HOST_MEMORY;
     free(options);
     free(text);
     if (adl_cause_of(device, error) == ADL_WRONG_OPTIONS) {
@@ -121,7 +123,7 @@ adl_status adl_program_build(const char *call, const adl_device *device,
                         desc->options ? desc->options : "");
     }
     if (error) return adl_check_driver(call, device, "building a program", error);
-    if (*module || adl_log_blames_source(*log)) return ADL_SUCCESS;
+    if (*module || !*log || adl_log_blames_source(*log)) return ADL_SUCCESS;
     adl_fail(ADL_E_BUILD,
              "%s: the compiler of %s failed on %s, but names no error in the source; is the disk "
              "or the memory full? Its log:\n%s",
