@@ -91,18 +91,22 @@ INLINE uint scramble(uint bits) {
     return bits ^ bits >> 16;
 }
 
-/* Takes one element at random from each of `samples` equal stretches of a part of the bucket. The
- * seed changes with every call, so no input can count on where they fall. */
+/* The part is cut into strata, and each gives STRATUM elements at random. With one from each, runs
+ * of equal keys would be counted almost exactly, and what unevenness they bring would pass for
+ * chance. The seed changes with every call, so no input can count on where the samples fall. */
+#define STRATUM 32
+
 INLINE void take_sample(held_elements *held, strip_index index, global const element_t *keys,
                         sort_segment part, uint samples, uint seed) {
     if (!warp_holds_any(samples)) return;
     index_t sources[ITEMS];
     FOR_ITEMS (i) {
         const uint sample = min(first_held() + i * WARP_SIZE, samples - 1);
-        const sort_segment stretch = share_of(part.length, sample, samples);
-        const index_t position =
-            part.start + stretch.start + mul_hi(scramble(seed + sample), (uint)stretch.length);
-        sources[i] = locate(index, position).source;
+        const uint first = sample & -STRATUM, random = scramble(seed + sample);
+        const uint shares = min(samples - first, (uint)STRATUM);
+        const sort_segment share = share_of(part.length, first + mul_hi(random, shares), samples);
+        const index_t offset = share.start + mul_hi(random * shares, (uint)share.length);
+        sources[i] = locate(index, part.start + offset).source;
     }
     FOR_ITEMS (i) held->keys[i] = keys[sources[i]];
 }
