@@ -23,7 +23,7 @@ INLINE ulong load_bytes(byte_span span, ulong at, uint count) {
     }
 #endif
     ulong bits = 0;
-#pragma unroll 1
+    NO_UNROLL
     for (uint i = 0; i < count; i++) bits |= (ulong)from[i] << 8 * i;
     return bits;
 }

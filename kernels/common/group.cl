@@ -19,12 +19,18 @@ INLINE group_sum group_prefix_sum(local group_space *space, uint value) {
     local_barrier();
 
     group_sum sum = {in_warp - value, 0};
+#if HAS_WARP_REDUCTIONS && WARPS > 8
+    const uint warp_total = lane_id() < WARPS ? space->warp_totals[lane_id()] : 0;
+    sum.before += warp_sum(lane_id() < warp_id() ? warp_total : 0);
+    sum.total = warp_sum(warp_total);
+#else
     UNROLL
     for (uint warp = 0; warp < WARPS; warp++) {
         const uint warp_total = space->warp_totals[warp];
         if (warp < warp_id()) sum.before += warp_total;
         sum.total += warp_total;
     }
+#endif
     return sum;
 }
 

@@ -27,7 +27,7 @@ INLINE void prefetch_alone(global const uchar *from, uint bytes) {
     const uint before = (uint)(ulong)from % CACHE_LINE, most = 8 * CACHE_LINE;
     const uint end = bytes ? before + bytes : 0;
     from -= before;
-#pragma unroll 1
+    NO_UNROLL
     for (uint at = 0; at < min(end, most); at += CACHE_LINE) {
         __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(from + at));
     }

@@ -149,9 +149,20 @@ INLINE uint warp_inclusive_sum(local warp_space *space, uint value) {
     return value;
 }
 
+#if defined(WARP_PTX) && COMPUTE_CAPABILITY >= 80
+#define HAS_WARP_REDUCTIONS 1 /* of one instruction */
+
+INLINE uint warp_sum(uint value) {
+    __asm__ volatile("redux.sync.add.u32 %0, %0, 0xffffffff;" : "+r"(value));
+    return value;
+}
+#else
+#define HAS_WARP_REDUCTIONS 0
+#endif
+
 /* The greatest of the lanes' values. */
 INLINE uint warp_max(local warp_space *space, uint value) {
-#if defined(WARP_PTX) && COMPUTE_CAPABILITY >= 80
+#if HAS_WARP_REDUCTIONS
     __asm__ volatile("redux.sync.max.u32 %0, %0, 0xffffffff;" : "+r"(value));
 #elif defined(WARP_LOCAL)
     space->words[thread_id()] = value;

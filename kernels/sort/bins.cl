@@ -4,9 +4,11 @@
  * leaves each near its final position, and a few rounds of swaps between neighbours bring it there.
  */
 #pragma once
-#include "sort/staged.cl"
+#include "sort/ties.cl"
 
+#ifndef BIN_VECTORS
 #define BIN_VECTORS BIN_VECTORS_FOR(ITEMS)
+#endif
 
 /* The bins of the last few work-items take the padding, one for each lane. */
 #define KEY_BIN_OWNERS (THREADS - WARP_SIZE / (4 * BIN_VECTORS) - 1)
@@ -24,6 +26,7 @@ typedef struct {
         uint4 bin_vectors[BIN_VECTORS * THREADS];
         uint bins[4 * BIN_VECTORS * THREADS];
         stretch_ends ends[2][THREADS];
+        uint tie_marks[THREADS]; /* written while only ends[1] is still read */
     } in_turn;
     uint fullest;
     group_space group;
@@ -126,15 +129,15 @@ INLINE void order_pair(uint *tags, int first) {
 }
 
 /* Odd-even transposition, on the stretches in registers. n rounds sort any bin of n keys; a turn of
- * the loop is two. A barrier must follow. */
+ * the loop is two. Also marks the ties. A barrier must follow. */
 INLINE void settle_tags(local bin_space *space, const tagged_tile *tile, uint rounds) {
     const uint count = tile->merged ? 0 : tile->count;
     const bool has_tags = stretch_start() < count, has_next = stretch_start() + ITEMS < count;
-    uint tags[ITEMS] = {0};
+    uint tags[ITEMS] = {0}, before = 0;
     if (has_tags) load_stretch(tile, tags);
-#pragma unroll 1
-    for (uint turn = 0;; turn++) {
-        local stretch_ends *ends = space->in_turn.ends[turn % 2] + thread_id();
+    NO_UNROLL
+    for (uint turns = max((rounds + 1) / 2, 1U);; turns--) {
+        local stretch_ends *ends = space->in_turn.ends[turns % 2] + thread_id();
         if (has_tags) {
             FOR_ITEMS (i)
                 if (i % 2 == 0) order_pair(tags, i);
@@ -144,9 +147,16 @@ INLINE void settle_tags(local bin_space *space, const tagged_tile *tile, uint ro
                 if (i % 2 == 1 && i + 1 < ITEMS) order_pair(tags, i);
         }
         local_barrier();
-        if (has_tags && thread_id() > 0) tags[0] = max(tags[0], ends[-1].last);
+        if (has_tags && thread_id() > 0) {
+            before = min(tags[0], ends[-1].last);
+            tags[0] = max(tags[0], ends[-1].last);
+        }
         if (has_next) tags[ITEMS - 1] = min(tags[ITEMS - 1], ends[1].first);
-        if (2 * turn + 2 >= rounds) break;
+        if (turns == 1) break;
     }
     if (has_tags) store_stretch(tile, tags);
+    if (tile->dropped_bits) {
+        space->in_turn.tie_marks[thread_id()] =
+            has_tags ? mark_ties(tile, tags, thread_id() ? before : ~tags[0]) : 0;
+    }
 }

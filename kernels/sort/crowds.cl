@@ -84,7 +84,7 @@ INLINE void merge_tile(const tagged_tile *tile) {
     merged_t staged[ITEMS] = {0};
     if (has_keys) sort_stretch(tile, staged);
     local_barrier();
-#pragma unroll 1
+    NO_UNROLL
     for (uint width = 1; width * ITEMS < count; width *= 2) {
         merged_stretch merged = {{0}};
         if (has_keys) merge_stretch(&merged, tile, width);

@@ -52,7 +52,7 @@ INLINE uint splitter_at_node(uint node, digit_map map) {
 }
 
 #define PLANT_TREE(tree, splitters, map)                                                           \
-    NO_UNROLL \
+    NO_UNROLL                                                                                      \
     for (uint node = thread_id() + 1; node < 1U << (map).depth; node += THREADS) {                 \
         const uint splitter = splitter_at_node(node, map);                                         \
         (tree)[node] = splitter + 1 < (map).digits ? (splitters)[splitter] : ~(ordinal_t)0;        \
@@ -68,7 +68,7 @@ INLINE void find_digits(uint *digits, const ordinal_t *ordinals, digit_map map,
     }
     UNROLL
     for (int i = 0; i < BATCH; i++) digits[i] = (ordinals[i] > tree[1] ? 3 : 2) * sizeof *tree;
-#pragma unroll 1
+    NO_UNROLL
     for (uint layer = 1; layer < map.depth; layer++) {
         /* Nodes go by their offsets in bytes, which saves a step. */
         UNROLL

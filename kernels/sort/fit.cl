@@ -2,12 +2,11 @@
 #pragma once
 #define BATCH ITEMS
 #define STAGES_ORDINALS 1
-#define TYING_CROWD 0 /* a sample is left with no ties to break */
 #include "sort/digit_map.cl"
 #include "sort/short.cl"
 
 #define FOR_OWN_DIGITS(digit, end)                                                                 \
-    NO_UNROLL \
+    NO_UNROLL                                                                                      \
     for (uint digit = thread_id() * DIGITS_EACH;                                                   \
          digit < min((thread_id() + 1) * DIGITS_EACH, (uint)(end)); digit++)
 

@@ -62,10 +62,11 @@ INLINE void count_digits(local partition_space *space, held_digits *digits,
     }
 }
 
-/* Whether equal keys in this warp are the same bits, with no values. Among floats, that leaves out
- * -0 and NaNs. */
-INLINE bool order_is_unseen(const held_elements *held, key_order order) {
+/* The order of a warp's equal keys cannot be seen if they are the same bits, with no values. Among
+ * floats, that leaves out -0 and NaNs. */
+INLINE bool suits_any_order(const held_elements *held, uint first_digit, key_order order) {
 #if KEY_IS_FLOAT && !HAS_VALUES && ELEMENT_BYTES == KEY_BYTES && !defined(WARP_LOCAL)
+    if (digits_repeat(first_digit)) return false;
     const element_t sign = (element_t)(order.mask / 2 + 1);
     bool has_twins = false;
     FOR_ITEMS (i)
@@ -73,7 +74,7 @@ INLINE bool order_is_unseen(const held_elements *held, key_order order) {
             (held->keys[i] == sign) | ((held->keys[i] & ~sign) > (element_t)order.infinity);
     return !warp_max(0, has_twins);
 #else
-    return BARE_KEYS;
+    return BARE_KEYS && !digits_repeat(first_digit);
 #endif
 }
 
@@ -168,7 +169,7 @@ KERNEL void sort_partition(ARRAY(input), ARRAY(from), ARRAY(to), key_order order
         lay_out_digits(&space.rank,
                        IN_WORKSPACE(ushort, level.table) + split->table_entry + job.number,
                        split->tiles, map.digits + 1);
-        if (order_is_unseen(&held, order) && !digits_repeat(held_digit(&digits, 0))) {
+        if (suits_any_order(&held, held_digit(&digits, 0), order)) {
             place_elements(&space, &held, &digits, false);
         } else {
             place_elements(&space, &held, &digits, true);

@@ -12,9 +12,7 @@
 
 /* And with more than these, merging does: for exact tags, and for those that can tie. */
 #define EXACT_CROWD 96
-#ifndef TYING_CROWD
 #define TYING_CROWD 28
-#endif
 #if !STAGES_ORDINALS && ITEMS > TYING_CROWD
 #error "a crowd must be longer than a stretch"
 #endif
@@ -77,23 +75,26 @@ INLINE void stage_tile(local short_space *space, tagged_tile *tile, ordinal_t *o
 }
 
 /* Floats of both signs leave most of their range empty: the exponents below their least magnitude.
- * This takes that gap out of the ordinals, which then fill the bins more evenly, and tie less. */
+ * With that gap taken out, their ordinals fill the bins more evenly, and tie less. */
+INLINE void post_gap(local short_space *space, const held_elements *held, key_order order) {
+    ordinal_t gap = ~(ordinal_t)0; /* zeros wrap to this, and so are left out; padding is zero */
+    FOR_ITEMS (i) {
+        const ordinal_t bits = (key_bits)(held->keys[i] >> key_shift(order));
+        gap = min(gap, (bits & (ordinal_t)order.mask / 2) - 1);
+    }
+    post_greatest(space, space->gap, ~gap);
+}
+
 INLINE void close_gap(local short_space *space, tagged_tile *tile, ordinal_t *ordinals) {
     const ordinal_t zero = (ordinal_t)(tile->order.infinity ^ tile->order.flip);
-    const bool has_gap = tile->range.least < zero && zero - tile->range.least < tile->range.span;
-    if (!ON_CPU && !has_gap) return;
-    ordinal_t gap = ~(ordinal_t)0; /* a zero's distance less 1 wraps to this, and so is left out */
-    FOR_ITEMS (i) gap = min(gap, max(ordinals[i], zero) - min(ordinals[i], zero) - 1);
-    post_greatest(space, space->gap, first_held() < tile->count ? ~gap : 0);
-    local_barrier();
-    gap = has_gap ? ~greatest_posted(space->gap) : 0;
+    if (tile->range.least >= zero || zero - tile->range.least >= tile->range.span) return;
+    const ordinal_t gap = ~greatest_posted(space->gap);
     FOR_ITEMS (i) ordinals[i] += ordinals[i] < zero ? gap : ordinals[i] > zero ? -gap : 0;
     const key_range closed = {tile->range.least + gap, tile->range.span - 2 * gap};
     choose_tags(tile, closed);
 }
 
-/* Returns true if ties are left to break. */
-INLINE bool order_tags(local short_space *space, tagged_tile *tile, const ordinal_t *ordinals) {
+INLINE void order_tags(local short_space *space, tagged_tile *tile, const ordinal_t *ordinals) {
     uint tags[ITEMS] = {0}, spots[ITEMS] = {0}, fullest;
     if (warp_holds_any(tile->count)) {
         FOR_ITEMS (i) tags[i] = tag_of(tile, ordinals[i], first_held() + i * WARP_SIZE);
@@ -104,8 +105,8 @@ INLINE bool order_tags(local short_space *space, tagged_tile *tile, const ordina
     /* A bin with a quarter of the tile likely holds equal keys. Spreading parts those only if their
      * spots count their origins, and is otherwise not worth a try. */
     const uint hopeless = tile->origin_bits && !tile->dropped_bits ? TILE : tile->count / 4;
-#pragma unroll 1
-    for (int spreads = tile->dropped_bits ? TYING_CROWD > 0 : MOST_SPREADS;; spreads--) {
+    NO_UNROLL
+    for (int spreads = tile->dropped_bits ? 1 : MOST_SPREADS;; spreads--) {
         fullest = count_bins(&space->bins, spots, tile->count);
         if (fullest <= UNEVEN_BIN || fullest > hopeless || spreads == 0) break;
         spread_evenly(&space->bins, spots, tile->count);
@@ -114,7 +115,8 @@ INLINE bool order_tags(local short_space *space, tagged_tile *tile, const ordina
     deal_tags(&space->bins, tile, tags, spots);
     settle_tags(&space->bins, tile, tile->merged ? 0 : fullest);
     merge_tile(tile);
-    return !tile->merged && tile->dropped_bits;
+    if (!TAGS_ARE_KEYS && (ON_CPU || tile->dropped_bits))
+        break_ties(tile, space->bins.in_turn.tie_marks);
 }
 
 /* Sorts the held elements into `to`, from `target` on. They may have come from there.
@@ -122,6 +124,7 @@ INLINE bool order_tags(local short_space *space, tagged_tile *tile, const ordina
 INLINE void sort_short(local short_space *space, tagged_tile *tile, const held_elements *held,
                        sort_array to, index_t target, const bool has_all_keys) {
     ordinal_t ordinals[ITEMS];
+    if (KEY_IS_FLOAT && has_all_keys) post_gap(space, held, tile->order);
     stage_tile(space, tile, ordinals, held);
     /* Equal keys are in order already. Bare ones seldom come here, since they are not read. */
     if (!BARE_KEYS && tile->range.span == 0) {
@@ -130,11 +133,8 @@ INLINE void sort_short(local short_space *space, tagged_tile *tile, const held_e
     }
     if (KEY_IS_FLOAT && has_all_keys) close_gap(space, tile, ordinals);
     if (ON_CPU || tile->count) {
-        if (order_tags(space, tile, ordinals)) {
-            store_in_tag_order(tile, to, target, true);
-        } else {
-            store_in_tag_order(tile, to, target, false);
-        }
+        order_tags(space, tile, ordinals);
+        store_in_tag_order(tile, to, target);
     }
     local_barrier();
 }

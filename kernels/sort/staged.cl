@@ -110,30 +110,6 @@ INLINE void stage_elements(const tagged_tile *tile, ordinal_t *ordinals,
         if (HAS_VALUES) values[i * WARP_SIZE] = held->values[i];
 }
 
-/* Sorted tags that dropped bits may tie on the rest. This finds where the one at `position` belongs
- * among those that it ties with, by its whole key. */
-INLINE uint break_tie(const tagged_tile *tile, uint position) {
-    local const uint *tags = tile->tags->each;
-    const uint tag = tags[position], mask = origin_mask(tile);
-    uint rank = position;
-    const uint before = max(position, 1U) - 1, after = min(position + 1, tile->count - 1);
-    const bool ties = (position > 0 && (tags[before] ^ tag) <= mask) |
-                      (position + 1 < tile->count && (tags[after] ^ tag) <= mask);
-    if (ties) {
-        const ordinal_t ordinal = ordinal_of_tag(tile, tag);
-#pragma unroll 1
-        for (uint other = position; other > 0 && (tags[other - 1] ^ tag) <= mask; other--) {
-            rank -= ordinal_of_tag(tile, tags[other - 1]) > ordinal;
-        }
-#pragma unroll 1
-        for (uint other = position + 1; other < tile->count && (tags[other] ^ tag) <= mask;
-             other++) {
-            rank += ordinal_of_tag(tile, tags[other]) < ordinal;
-        }
-    }
-    return rank;
-}
-
 /* The key, as it is staged, at a position of a tile whose tags are sorted. */
 INLINE element_t staged_at(const tagged_tile *tile, uint position) {
     const uint tag = tile->tags->each[position];
@@ -143,15 +119,13 @@ INLINE element_t staged_at(const tagged_tile *tile, uint position) {
 
 #define STORES_AT_ONCE (ITEMS < 4 ? 2 : 4)
 
-INLINE void store_in_tag_order(const tagged_tile *tile, sort_array to, index_t target,
-                               const bool ties) {
+INLINE void store_in_tag_order(const tagged_tile *tile, sort_array to, index_t target) {
     const int count = tile->count;
     to = array_from(to, target);
-#pragma unroll 1
+    NO_UNROLL
     for (int first = first_to_store(target); count && first < count;
          first += STORES_AT_ONCE * THREADS) {
         held_elements held;
-        uint ranks[STORES_AT_ONCE];
         UNROLL
         for (int i = 0; i < STORES_AT_ONCE; i++) {
             const uint position = min((uint)(first + i * THREADS), (uint)count - 1);
@@ -159,13 +133,13 @@ INLINE void store_in_tag_order(const tagged_tile *tile, sort_array to, index_t t
             held.keys[i] =
                 staged_at(tile, position) ^ (element_t)(STAGES_ORDINALS ? tile->order.flip : 0);
             if (HAS_VALUES) held.values[i] = tile->staged->values[tag & origin_mask(tile)];
-            ranks[i] = ties ? break_tie(tile, position) : position;
         }
         UNROLL
         for (int i = 0; i < STORES_AT_ONCE; i++) {
-            if ((uint)(first + i * THREADS) >= (uint)count) continue;
-            to.keys[ranks[i]] = held.keys[i];
-            if (HAS_VALUES) to.values[ranks[i]] = held.values[i];
+            const int position = first + i * THREADS;
+            if ((uint)position >= (uint)count) continue;
+            to.keys[position] = held.keys[i];
+            if (HAS_VALUES) to.values[position] = held.values[i];
         }
     }
 }

@@ -67,20 +67,20 @@ INLINE void mark_strip(local strip_map *map, index_t skip, index_t first, index_
     atomic_or(&map->marks[from / 32], 1U << from % 32);
     map->shifts[from] = shift;
     uint at = (from | 31) + 1;
-#pragma unroll 1
+    NO_UNROLL
     for (; at + 7 * 32 < to; at += 8 * 32) {
         local shift_t *shifts = map->shifts + at;
         UNROLL
         for (uint i = 0; i < 8; i++) shifts[32 * i] = shift;
     }
-#pragma unroll 1
+    NO_UNROLL
     for (; at < to; at += 32) map->shifts[at] = shift;
 }
 
 /* Positions past the bucket's end load from the start of the array, which spares a branch. */
 INLINE void mark_padding(local strip_map *map, index_t skip, index_t length) {
     const uint count = (uint)min(EXCESS(length, skip), (index_t)TILE);
-#pragma unroll 1
+    NO_UNROLL
     for (uint word = count / 32 + thread_id(); word < TILE / 32; word += THREADS) {
         const uint at = max(32 * word, count);
         atomic_or(&map->marks[word], 1U << at % 32);
@@ -98,7 +98,7 @@ INLINE sort_segment map_strips(local strip_map *map, local group_space *lengths,
     }
     sort_segment bucket = {strips.base, 0};
     uint batch = 0;
-#pragma unroll 1
+    NO_UNROLL
     for (;;) {
         const uint tile = batch + STRIPS_EACH * thread_id();
         strip own[STRIPS_EACH], sum = {0, 0};
