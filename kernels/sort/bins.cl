@@ -6,9 +6,7 @@
 #pragma once
 #include "sort/ties.cl"
 
-#ifndef BIN_VECTORS
-#define BIN_VECTORS BIN_VECTORS_FOR(ITEMS)
-#endif
+#define BIN_VECTORS BIN_VECTORS_FOR(THREADS, ITEMS)
 
 /* The bins of the last few work-items take the padding, one for each lane. */
 #define KEY_BIN_OWNERS (THREADS - WARP_SIZE / (4 * BIN_VECTORS) - 1)

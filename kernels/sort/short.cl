@@ -8,7 +8,7 @@
 
 /* With more keys than this in a bin, spreading them again pays. */
 #define UNEVEN_BIN 28
-#define MOST_SPREADS 3
+#define MOST_SPREADS 4
 
 /* And with more than these, merging does: for exact tags, and for those that can tie. */
 #define EXACT_CROWD 96

@@ -134,8 +134,16 @@ INLINE uint fan_out(sort_level level, index_t length, uint aim) {
     return clamp((uint)min(ways, (float)RADIX), 1U, level.most_digits);
 }
 
+/* A few splitters past a power of two would cost every key a whole layer of their tree. They are
+ * left to the next level, if it has digits to spare. */
+INLINE uint without_thin_layer(sort_level level, uint ways) {
+    const uint full = 1U << highest_bit(ways), next = ways * ways / full;
+    const bool may_leave = level.number > 1 && next <= USUAL_DIGITS(level.most_digits);
+    return may_leave && ways <= full + full / 4 ? full : ways;
+}
+
 INLINE fan_outs fan_outs_for(sort_level level, index_t length) {
-    const uint sampled = fan_out(level, length, level.sampled_length);
+    const uint sampled = without_thin_layer(level, fan_out(level, length, level.sampled_length));
     const fan_outs ways = {fan_out(level, length, level.linear_length), sampled,
                            level.is_root ? level.most_digits : sampled, level.most_digits};
     return ways;

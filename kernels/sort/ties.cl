@@ -1,5 +1,5 @@
 /* Sorted tags that dropped bits may tie on the rest, although their keys differ. That is rare, so
- * the work-items first mark where it happens, and then put each run of ties in order. */
+ * the work-items first mark where it happens, and then sort the tags that tie with each other. */
 #pragma once
 #include "sort/staged.cl"
 
@@ -19,8 +19,8 @@ INLINE bool is_marked(local const uint *marks, uint position) {
     return position < TILE && marks[position / ITEMS] >> position % ITEMS & 1;
 }
 
-/* Sorts the run whose second tag is at `second` by insertion. It lay in one bin, so it is short. */
-INLINE void order_run(const tagged_tile *tile, local const uint *marks, uint second) {
+/* By insertion, from the second of them on. They lay in one bin, so they are few. */
+INLINE void sort_tied(const tagged_tile *tile, local const uint *marks, uint second) {
     local uint *tags = tile->tags->each;
     NO_UNROLL
     for (uint next = second; is_marked(marks, next); next++) {
@@ -34,12 +34,12 @@ INLINE void order_run(const tagged_tile *tile, local const uint *marks, uint sec
     }
 }
 
-/* A run is left to the work-item that has its first mark. */
+/* Tags that tie with each other are left to the work-item that has their first mark. */
 INLINE void break_ties(const tagged_tile *tile, local const uint *marks) {
     const uint own = tile->dropped_bits ? marks[thread_id()] : 0;
     uint firsts = own & ~(own << 1 | (own & 1 && is_marked(marks, stretch_start() - 1)));
     NO_UNROLL
     for (; firsts; firsts &= firsts - 1)
-        order_run(tile, marks, stretch_start() + popcount(~firsts & (firsts - 1)));
+        sort_tied(tile, marks, stretch_start() + popcount(~firsts & (firsts - 1)));
     local_barrier();
 }

@@ -31,8 +31,7 @@ static sort_level common_level(const adl_sort_sizes *sizes, uint32_t most_digits
                         .sampled_length = (uint32_t)adl_min(share, sampled)};
 }
 
-/* Sets the longest segment for each number of levels. Children come out uneven, so each level
- * but one leaves some digits to spare for the longer ones. */
+/* Sets the longest segment for each number of levels. */
 static void count_levels(const adl_sort_sizes *sizes, sort_level common, adl_sort_levels *levels) {
     segment_list *list = levels->lists.each;
     list[SMALL_LIST].longest = sizes->small_tile;
@@ -40,7 +39,7 @@ static void count_levels(const adl_sort_sizes *sizes, sort_level common, adl_sor
     size_t longest = common.sampled_length;
     while (sizes->segments ? list[SHORT_LIST + levels->count].longest < sizes->longest
                            : !levels->count || longest < sizes->count) {
-        longest *= levels->count ? common.most_digits * 6 / 7 : common.most_digits - 1;
+        longest *= levels->count ? USUAL_DIGITS(common.most_digits) : common.most_digits - 1;
         levels->count++;
         if (levels->count == MOST_LEVELS) longest = SIZE_MAX;
         list[SHORT_LIST + levels->count].longest = longest;

@@ -74,7 +74,7 @@ static size_t pass_bytes(const planner *at, adl_tile_shape shape) {
 
 /* Sorting a tile whole takes a tag and about a bin beside each element. */
 static size_t short_bytes(const planner *at, adl_tile_shape shape, size_t element_bytes) {
-    const size_t bins = (size_t)BIN_VECTORS_FOR(shape.items) * 4 * sizeof(uint32_t);
+    const size_t bins = (size_t)BIN_VECTORS_FOR(shape.threads, shape.items) * 4 * sizeof(uint32_t);
     const size_t sums = at->call->tuning.warp == ADL_WARP_LOCAL ? 12 : 4;
     return tile_of(shape) * (element_bytes + index_bytes(at)) + shape.threads * (bins + sums);
 }
