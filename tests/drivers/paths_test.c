@@ -75,6 +75,18 @@ static void sorts_crowded_keys(void **state) {
     assert_sorts_through("sort_whole", 1, pairs(ONE_TILE, SHAPE_EQUAL));
 }
 
+/* Seven or so keys differ only in bits that their tags have no room for, and some not at all. */
+static void sorts_keys_whose_tags_tie(void **state) {
+    (void)state;
+    uint32_t keys[ONE_TILE];
+    for (uint32_t i = 0; i < ONE_TILE; i++) keys[i] = (i * 37 % 101) << 25 | i * i % 13;
+    sort_case test = pairs(ONE_TILE, SHAPE_UNIFORM);
+    test.elements = keys;
+    assert_sorts_through("sort_whole", 1, test);
+    test.keys.flags = ADL_DESCENDING;
+    assert_sorts_through("sort_whole", 1, test);
+}
+
 static void sorts_floats_of_both_signs(void **state) {
     (void)state;
     sort_case test = pairs(ONE_TILE, SHAPE_FEW);
@@ -301,6 +313,7 @@ int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         path_test(sorts_in_one_launch),
         path_test(sorts_crowded_keys),
+        path_test(sorts_keys_whose_tags_tie),
         path_test(sorts_floats_of_both_signs),
         path_test(sorts_by_a_linear_map),
         path_test(sorts_by_splitters),
