@@ -85,11 +85,12 @@ static void build_programs(void *shared) {
     }
 }
 
-/* Threads would cost a program that is cached more than they save. A failure is met again later. */
-static bool loads_from_cache(order *item) {
-    adl_kernel_desc desc = item->desc;
-    desc.flags |= ADL_IF_CACHED;
-    return !adl_kernel_table_get(item->call, item->device, &desc, &item->kernel) && item->kernel;
+/* Threads would cost a program that is cached more than they save. */
+static bool settles_from_cache(order *item) {
+    item->desc.flags |= ADL_IF_CACHED;
+    fill_order(item);
+    item->desc.flags &= ~(adl_flags)ADL_IF_CACHED;
+    return item->kernel || item->status;
 }
 
 /* Gives each missing program to one order, and returns how many there are. */
@@ -102,7 +103,7 @@ static size_t assign_builds(adl_device *device, order *orders, size_t count) {
         if (!wanted) continue;
         size_t first = 0;
         while (first < i && orders[first].builds != wanted) first++;
-        if (first < i || loads_from_cache(&orders[i])) continue;
+        if (first < i || settles_from_cache(&orders[i])) continue;
         orders[i].builds = wanted;
         builds++;
     }
@@ -120,7 +121,7 @@ static adl_status fill_orders(adl_device *device, order *orders, size_t count,
 
     const order *failed = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (!orders[i].builds) fill_order(&orders[i]);
+        if (!orders[i].builds && !orders[i].status) fill_order(&orders[i]);
         if (kernels) kernels[i] = orders[i].kernel;
         if (!failed && orders[i].status) failed = &orders[i];
     }

@@ -95,6 +95,37 @@ static void a_changed_text_or_driver_is_built_again(void **state) {
     assert_int_equal(start(), BUILT);
 }
 
+/* Asks for `count` programs at once, runs them, and returns how many were compiled. */
+static size_t start_with_many(uint32_t count) {
+    const char *source = "kernel void tell(global uint *p) { *p = VALUE; }";
+    const adl_kernel_desc *descs[] = {
+        ADL_KERNEL(.name = "tell", .source = source, .defines = "VALUE=0"),
+        ADL_KERNEL(.name = "tell", .source = source, .defines = "VALUE=1"),
+        ADL_KERNEL(.name = "tell", .source = source, .defines = "VALUE=2")};
+    adl_kernel *kernels[LENGTH_OF(descs)];
+    adl_device *device = open_device();
+    const adl_span out = new_span(device, ADL_U32, 1, NULL);
+    seen.source_builds = 0;
+    assert_ok(adl_kernel_get_many(device, descs, count, kernels));
+    for (uint32_t i = 0; i < count; i++) {
+        assert_ok(adl_launch_1d(kernels[i], 1, 1, ADL_ARGS(adl_arg_buffer(out.buffer))));
+        assert_span_equal(out, &i);
+    }
+    adl_buffer_release(out.buffer);
+    adl_device_close(device);
+    return seen.source_builds;
+}
+
+static void of_many_programs_only_the_uncached_are_compiled(void **state) {
+    (void)state;
+    assert_int_equal(start_with_many(1), 1);
+    const path file = only_file_in(&cache);
+    assert_int_equal(start_with_many(3), 2);
+    assert_int_equal(start_with_many(3), 0);
+    flip_byte(&file, 0);
+    assert_int_equal(start_with_many(3), 1);
+}
+
 static void a_text_that_includes_a_file_is_not_kept(void **state) {
     (void)state;
     const path shared = path_in(&folder, "shared.cl");
@@ -210,6 +241,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         CACHE_TEST(a_damaged_file_heals),
         CACHE_TEST(a_changed_text_or_driver_is_built_again),
+        CACHE_TEST(of_many_programs_only_the_uncached_are_compiled),
         CACHE_TEST(a_text_that_includes_a_file_is_not_kept),
         CACHE_TEST(pocl_and_oclgrind_keep_no_binaries),
         CACHE_TEST(a_folder_that_cannot_be_written_costs_only_time),
