@@ -31,8 +31,8 @@ typedef uint index_t;
 #define UNROLL _Pragma("unroll")
 #endif
 
-/* For a loop of few turns. Compilers copy its body several times unless told, which only makes the
- * first call slower. */
+/* Unless told, compilers copy a loop's body several times. Where that gains nothing, it only makes
+ * the first call slower. */
 #define NO_UNROLL _Pragma("unroll 1")
 
 #if defined(WARP_SUBGROUP) && defined(cl_intel_required_subgroup_size) && THREADS > 1

@@ -2,11 +2,14 @@
  *
  * The tags are dealt by their size, in any order, into about as many bins as there are keys. That
  * leaves each near its final position, and a few rounds of swaps between neighbours bring it there.
- */
+ *
+ *   BIN_VECTORS  may be set, for more bins than usual */
 #pragma once
 #include "sort/ties.cl"
 
-#define BIN_VECTORS BIN_VECTORS_FOR(THREADS, ITEMS)
+#ifndef BIN_VECTORS
+#define BIN_VECTORS BIN_VECTORS_FOR(ITEMS)
+#endif
 
 /* The bins of the last few work-items take the padding, one for each lane. */
 #define KEY_BIN_OWNERS (THREADS - WARP_SIZE / (4 * BIN_VECTORS) - 1)

@@ -170,7 +170,7 @@ INLINE void collect_chunk(const sort_state *sort, uint level, uint number, works
         const bool all_equal = bounds.least == bounds.greatest;
         items to = items_from(sort->out, first);
         if (count > MOST_IN_CACHE) {
-            ROLLED
+            NO_UNROLL
             for (uint i = part.first_chunk; i < number; i++)
                 to = items_from(to, bucket_size(&indexes[i], bucket));
             copy_bucket((bucket_source){pool, indexes + number, indexes + number + 1, bucket}, to);

@@ -56,7 +56,7 @@ OUT_OF_LINE void find_piece(bucket_reader *reader, piece *found) {
 OUT_OF_LINE void start_reading(bucket_reader *reader, bucket_source from) {
     reader->rest = from;
     reader->left = reader->turn = 0;
-    ROLLED
+    NO_UNROLL
     for (uint i = 0; i < PIECES_AHEAD; i++) find_piece(reader, &reader->ahead[i]);
 }
 

@@ -92,7 +92,7 @@ OUT_OF_LINE bool list_distinct(bucket_source from, size_t count, global dictiona
             prefetch_line(peek_piece(&reader).at, i);
             prefetch_line(to, done + i);
         }
-        ROLLED
+        NO_UNROLL
         for (size_t i = 0; i < next.count; i += LOOKED_UP_AT_ONCE) {
             enter_keys(known, items_from(next.at, i),
                        min(next.count - i, (size_t)LOOKED_UP_AT_ONCE), known->entries + done + i,

@@ -21,12 +21,11 @@
  * machines never let a load pass a store whose address is unknown, and are three times slower
  * otherwise. */
 #define STEP 4
-#define ROLLED _Pragma("unroll 1")
 #define IN_STEPS(i, count, statement)                                                              \
     do {                                                                                           \
         size_t i = 0;                                                                              \
-        ROLLED for (const uint taken = STEP; i + taken <= (count); i += taken)                     \
-            statement ROLLED for (const uint taken = 1; i < (count); i++) statement                \
+        NO_UNROLL for (const uint taken = STEP; i + taken <= (count); i += taken)                  \
+            statement NO_UNROLL for (const uint taken = 1; i < (count); i++) statement             \
     } while (0)
 #define EACH(j) _Pragma("unroll") for (uint j = 0; j < taken; j++)
 

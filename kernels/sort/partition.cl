@@ -62,8 +62,8 @@ INLINE void count_digits(local partition_space *space, held_digits *digits,
     }
 }
 
-/* The order of a warp's equal keys cannot be seen if they are the same bits, with no values. Among
- * floats, that leaves out -0 and NaNs. */
+/* Whether claim_any_rank is both right and the faster. It is right if the warp's equal keys are the
+ * same bits, with no values. Among floats, that leaves out -0 and NaNs. */
 INLINE bool suits_any_order(const held_elements *held, uint first_digit, key_order order) {
 #if KEY_IS_FLOAT && !HAS_VALUES && ELEMENT_BYTES == KEY_BYTES && !defined(WARP_LOCAL)
     if (digits_repeat(first_digit)) return false;

@@ -91,10 +91,10 @@ INLINE uint scramble(uint bits) {
     return bits ^ bits >> 16;
 }
 
-/* The part is cut into strata, and each gives STRATUM elements at random. With one from each, runs
- * of equal keys would be counted almost exactly, and what unevenness they bring would pass for
+/* A part of a bucket is cut into strata, and each is sampled at random. With one sample from each,
+ * runs of equal keys would be counted almost exactly, and what unevenness they bring would pass for
  * chance. The seed changes with every call, so no input can count on where the samples fall. */
-#define STRATUM 32
+#define SAMPLES_PER_STRATUM 32
 
 INLINE void take_sample(held_elements *held, strip_index index, global const element_t *keys,
                         sort_segment part, uint samples, uint seed) {
@@ -102,9 +102,10 @@ INLINE void take_sample(held_elements *held, strip_index index, global const ele
     index_t sources[ITEMS];
     FOR_ITEMS (i) {
         const uint sample = min(first_held() + i * WARP_SIZE, samples - 1);
-        const uint first = sample & -STRATUM, random = scramble(seed + sample);
-        const uint shares = min(samples - first, (uint)STRATUM);
+        const uint first = sample & -SAMPLES_PER_STRATUM, random = scramble(seed + sample);
+        const uint shares = min(samples - first, (uint)SAMPLES_PER_STRATUM);
         const sort_segment share = share_of(part.length, first + mul_hi(random, shares), samples);
+        /* The product's low half is still random, and picks within the share. */
         const index_t offset = share.start + mul_hi(random * shares, (uint)share.length);
         sources[i] = locate(index, part.start + offset).source;
     }

@@ -75,7 +75,7 @@ INLINE void stage_tile(local short_space *space, tagged_tile *tile, ordinal_t *o
 }
 
 /* Floats of both signs leave most of their range empty: the exponents below their least magnitude.
- * With that gap taken out, their ordinals fill the bins more evenly, and tie less. */
+ * A group measures that gap here, before the barrier in stage_tile. */
 INLINE void post_gap(local short_space *space, const held_elements *held, key_order order) {
     ordinal_t gap = ~(ordinal_t)0; /* zeros wrap to this, and so are left out; padding is zero */
     FOR_ITEMS (i) {
@@ -85,6 +85,7 @@ INLINE void post_gap(local short_space *space, const held_elements *held, key_or
     post_greatest(space, space->gap, ~gap);
 }
 
+/* With the gap taken out, the ordinals fill the bins more evenly, and tie less. */
 INLINE void close_gap(local short_space *space, tagged_tile *tile, ordinal_t *ordinals) {
     const ordinal_t zero = (ordinal_t)(tile->order.infinity ^ tile->order.flip);
     if (tile->range.least >= zero || zero - tile->range.least >= tile->range.span) return;

@@ -137,8 +137,8 @@ INLINE uint fan_out(sort_level level, index_t length, uint aim) {
 /* A few splitters past a power of two would cost every key a whole layer of their tree. They are
  * left to the next level, if it has digits to spare. */
 INLINE uint without_thin_layer(sort_level level, uint ways) {
-    const uint full = 1U << highest_bit(ways), next = ways * ways / full;
-    const bool may_leave = level.number > 1 && next <= USUAL_DIGITS(level.most_digits);
+    const uint full = 1U << highest_bit(ways), next_ways = ways * ways / full;
+    const bool may_leave = level.number > 1 && next_ways <= USUAL_DIGITS(level.most_digits);
     return may_leave && ways <= full + full / 4 ? full : ways;
 }
 

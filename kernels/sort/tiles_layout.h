@@ -12,8 +12,8 @@
 #define USUAL_DIGITS(most_digits) ((most_digits)*6 / 7)
 
 /* The vectors of four bins for each work-item of bins.cl. An odd number keeps lanes out of each
- * other's banks. More bins save barriers, which cost a large group more. */
-#define BIN_VECTORS_FOR(threads, items) ((items) >= ((threads) < 512 ? 12 : 8) ? 3 : 1)
+ * other's banks. */
+#define BIN_VECTORS_FOR(items) ((items) / 6 | 1)
 
 /* How much of each list is in use. */
 typedef struct level_counters {

@@ -74,7 +74,7 @@ static size_t pass_bytes(const planner *at, adl_tile_shape shape) {
 
 /* Sorting a tile whole takes a tag and about a bin beside each element. */
 static size_t short_bytes(const planner *at, adl_tile_shape shape, size_t element_bytes) {
-    const size_t bins = (size_t)BIN_VECTORS_FOR(shape.threads, shape.items) * 4 * sizeof(uint32_t);
+    const size_t bins = (size_t)BIN_VECTORS_FOR(shape.items) * 4 * sizeof(uint32_t);
     const size_t sums = at->call->tuning.warp == ADL_WARP_LOCAL ? 12 : 4;
     return tile_of(shape) * (element_bytes + index_bytes(at)) + shape.threads * (bins + sums);
 }
@@ -107,8 +107,14 @@ static size_t staged_bytes(const planner *at) {
     return at->bare_keys && at->sizes.pair_bytes <= 4 ? 0 : at->sizes.pair_bytes;
 }
 
+/* A group that has a compute unit to itself may use more bins, where it has one for two keys. */
 static adl_sort_kernel whole_kernel(const planner *at, adl_tile_shape shape) {
-    const adl_program program = program_of(at, adl_sort_whole_cl, shape);
+    adl_program program = program_of(at, adl_sort_whole_cl, shape);
+    const uint32_t vectors = BIN_VECTORS_FOR(shape.items);
+    const size_t two_more = (size_t)shape.threads * 2 * 4 * sizeof(uint32_t);
+    if (shape.groups_per_unit == 1 && shape.items >= 2 * 4 * vectors &&
+        has_room(at, shape, short_bytes(at, shape, staged_bytes(at)) + two_more))
+        adl_define(&program, "BIN_VECTORS", vectors + 2);
     return kernel_of(at, &program, "sort_whole", shape);
 }
 
