@@ -96,7 +96,7 @@ static void a_changed_text_or_driver_is_built_again(void **state) {
 }
 
 /* Asks for `count` programs at once, runs them, and returns how many were compiled. */
-static size_t start_with_many(uint32_t count) {
+static int start_with_many(uint32_t count) {
     const char *source = "kernel void tell(global uint *p) { *p = VALUE; }";
     const adl_kernel_desc *descs[] = {
         ADL_KERNEL(.name = "tell", .source = source, .defines = "VALUE=0"),
