@@ -102,7 +102,7 @@ static int start_with_many(uint32_t count) {
         ADL_KERNEL(.name = "tell", .source = source, .defines = "VALUE=0"),
         ADL_KERNEL(.name = "tell", .source = source, .defines = "VALUE=1"),
         ADL_KERNEL(.name = "tell", .source = source, .defines = "VALUE=2")};
-    adl_kernel *kernels[LENGTH_OF(descs)];
+    adl_kernel *kernels[3];
     adl_device *device = open_device();
     const adl_span out = new_span(device, ADL_U32, 1, NULL);
     seen.source_builds = 0;
