@@ -28,8 +28,6 @@ const key_shape_info KEY_SHAPES[KEY_SHAPE_COUNT] = {
     [KEYS_CROWDS] = {"crowds", "clusters of about N keys, each densest at its start", 2048, 1,
                      1U << 30},
     [KEYS_RUNS] = {"runs", "runs of N equal keys, in random order", 70, 1, 1U << 30},
-    [KEYS_STRAYS] = {"strays", "runs of N, in which a third of the keys are other runs'", 42, 1,
-                     1U << 30},
     [KEYS_MAGNITUDES] = {"magnitudes", "every number of leading zeros as likely"},
     [KEYS_PRICES] = {"prices", "exp(3 + normal), rounded to cents; integers hold the cents"},
     [KEYS_TIMESTAMPS] = {"timestamps", "within a year: nanoseconds in 64 bits, else seconds"},

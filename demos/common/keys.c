@@ -49,8 +49,6 @@ static inline uint64_t patterned_bits(const generator *g, size_t index, uint64_t
         return random_word(g->common, crowd) << width / 2 | offset;
     }
     case KEYS_RUNS: return random_word(g->common, index / n);
-    case KEYS_STRAYS:
-        return random_word(g->common, (index % 3 ? index : pick(random, g->total)) / n);
     case KEYS_EQUAL: return g->common;
     default: return real_bits(g, index, random);
     }

@@ -34,11 +34,10 @@ static const report_line MORE_SHAPES[] = {
 };
 
 static const report_line WORST[] = {
-    {"2^24 f32, runs of 42", "sort --count 2^24 --type f32 --dist runs:42", {"CUB"}},
-    {"2^24 f32, runs with strays", "sort --count 2^24 --type f32 --dist strays", {"CUB"}},
-    {"2^27 f32, runs with strays", REAL_SORT " --type f32 --dist strays", {"CUB"}},
-    {"2^24 u32, runs with strays", "sort --count 2^24 --dist strays", {"CUB"}},
-    {"2^24 f64, runs with strays", "sort --count 2^24 --type f64 --dist strays", {"CUB"}},
+    {"2^24 f32, runs of 70", "sort --count 2^24 --type f32 --dist runs", {"CUB"}},
+    {"2^27 f32, runs of 70", REAL_SORT " --type f32 --dist runs", {"CUB"}},
+    {"2^24 u32, runs of 70", "sort --count 2^24 --dist runs", {"CUB"}},
+    {"2^24 f64, runs of 70", "sort --count 2^24 --type f64 --dist runs", {"CUB"}},
     {"2^27 f32, 220,000 values", REAL_SORT " --type f32 --dist few:220000", {"CUB"}},
     {"2^24 f32, crowds", "sort --count 2^24 --type f32 --dist crowds", {"CUB"}},
     {"2^24 f64, crowds", "sort --count 2^24 --type f64 --dist crowds", {"CUB"}},

@@ -27,7 +27,6 @@ typedef enum key_shape {
     KEYS_HEAVY,
     KEYS_CROWDS,
     KEYS_RUNS,
-    KEYS_STRAYS,
     KEYS_MAGNITUDES,
     KEYS_PRICES,
     KEYS_TIMESTAMPS,
