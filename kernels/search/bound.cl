@@ -30,7 +30,7 @@ INLINE void find_positions(search_t search, const ordinal_t *targets, uint count
     }
 }
 #else
-#define INTERPOLATE_FROM 131072 /* the widths of bracket that interpolation narrows */
+#define INTERPOLATE_FROM 65536 /* the widths of bracket that interpolation narrows */
 #define INTERPOLATE_TO 8
 #define INTERPOLATIONS 5
 /* Interpolation closes in from one side only. Aiming this far past the target moves the other. */
@@ -60,17 +60,7 @@ INLINE void bisect_down_to(bracket *range, index_t width, ordinal_t target, sear
     }
 }
 
-/* Keys seem to rise evenly once halving the bracket about halves their range. */
-INLINE void bisect_until_even(bracket *range, ordinal_t target, search_t search) {
-    while (range->high > range->low) {
-        const ordinal_t rise = range->above - range->below;
-        probe(range, (range->high - range->low) / 2, target, search);
-        if (abs_diff(range->above - range->below, rise / 2) < rise / 16) break;
-    }
-}
-
 INLINE void interpolate(bracket *range, ordinal_t target, search_t search) {
-    bisect_until_even(range, target, search);
     float bias = 0;
     for (uint turn = 0; turn < INTERPOLATIONS && range->high - range->low > INTERPOLATE_TO;
          turn++) {
@@ -85,7 +75,7 @@ INLINE void interpolate(bracket *range, ordinal_t target, search_t search) {
 
 /* The first bisections read the same few keys, which stay in cache. The later ones would each wait
  * for memory. Interpolation saves most of those, since keys tend to rise evenly over a short range.
- * Where they only seem to, it wastes at most INTERPOLATIONS probes. */
+ * Where they do not, it wastes at most INTERPOLATIONS probes. */
 INLINE void find_positions(search_t search, const ordinal_t *targets, uint count,
                            index_t *positions) {
     for (uint i = 0; i < count; i++) {
